@@ -1,0 +1,1 @@
+"""terraform plan for Argo CD ApplicationSets."""

@@ -1,0 +1,1 @@
+"""The public operations: load, generate, plan, compare and explain."""

@@ -1,0 +1,1 @@
+"""A generator's spec and a world make parameter sets."""

@@ -1,0 +1,1 @@
+"""How Go and its libraries do things that show in Argo CD's answers."""

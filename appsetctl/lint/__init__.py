@@ -1,0 +1,1 @@
+"""The traps that Argo CD does not report."""

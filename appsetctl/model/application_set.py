@@ -1,0 +1,25 @@
+"""An ApplicationSet as the API server stores it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from appsetctl.model.parameters import Json
+from appsetctl.model.problem import KeyPath, Location
+
+
+@dataclass(frozen=True, slots=True)
+class ApplicationSet:
+    name: str
+    namespace: str
+    manifest: Json  # Admitted: unknown fields and nulls are gone, and the types are right.
+    file: str
+    locate: Callable[[KeyPath, int], Location]  # A key path, and a line within its value.
+
+    @property
+    def spec(self) -> Json:
+        spec: Json = self.manifest.get("spec", {})
+        return spec
+
+    @property
+    def go_template(self) -> bool:
+        return bool(self.spec.get("goTemplate"))

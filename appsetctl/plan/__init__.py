@@ -1,0 +1,1 @@
+"""Desired and current Applications make changes, and what they cost."""

@@ -1,0 +1,1 @@
+"""A template and parameters make an Application."""

@@ -1,0 +1,4 @@
+"""Kept free of imports, so that `--version` is instant."""
+
+VERSION = "0.1.0"
+MODELLED_ARGOCD = "3.4.3"

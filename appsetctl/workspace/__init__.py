@@ -1,0 +1,1 @@
+"""Which files hold the ApplicationSets, on each side of a change."""

@@ -1,0 +1,1 @@
+"""What generators read: git trees, fixtures and the controller's settings."""
