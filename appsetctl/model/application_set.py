@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from appsetctl.model.parameters import Json
+from appsetctl.model.policy import Policy
 from appsetctl.model.problem import KeyPath, Location
 
 
@@ -23,3 +24,12 @@ class ApplicationSet:
     @property
     def go_template(self) -> bool:
         return bool(self.spec.get("goTemplate"))
+
+    @property
+    def own_policy(self) -> Policy | None:
+        asked = self.spec.get("syncPolicy", {}).get("applicationsSync")
+        return Policy(asked) if asked in tuple(Policy) else None
+
+    @property
+    def location(self) -> Location:
+        return self.locate(("metadata", "name"), 0)

@@ -1,0 +1,42 @@
+"""What a generator is handed, besides its spec."""
+
+from typing import NamedTuple
+
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.parameters import Json, ParameterSet
+from appsetctl.model.problem import KeyPath, Problem, Severity
+from appsetctl.model.settings import ControllerSettings
+from appsetctl.render.renderer import Renderer
+from appsetctl.world.git.tree import Tree
+from appsetctl.world.world import World
+
+
+class Run(NamedTuple):
+    """One run of one generator. The second of a matrix runs once for each set of the first."""
+
+    path: KeyPath  # Ends in the generator's kind.
+    spec: Json  # After interpolation.
+    yielded: list[ParameterSet]
+    kept: list[ParameterSet]  # After the entry's `selector`.
+
+
+class Context:
+    """One set's way to the world. It remembers what was read, run and noticed."""
+
+    def __init__(self, application_set: ApplicationSet, world: World) -> None:
+        self.application_set = application_set
+        self.go_template = application_set.go_template
+        self.world = world
+        self.settings: ControllerSettings = world.settings
+        self.renderer = Renderer(application_set)
+        self.runs: list[Run] = []
+        self.problems: dict[Problem, None] = {}  # An ordered set.
+
+    def tree(self, repo_url: str, revision: str) -> Tree:
+        return self.world.repositories.tree(repo_url, revision)
+
+    def notice(
+        self, code: str, message: str, path: KeyPath, fix: str | None = None, severity: Severity = "warning"
+    ) -> None:
+        location = self.application_set.locate(path, 0)
+        self.problems[Problem(severity, code, message, location, fix, self.application_set.name)] = None
