@@ -1,0 +1,61 @@
+"""YAML text as a stream of ruamel.yaml's events, from its C parser where that is installed."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from appsetctl.golang.yaml_errors import YamlError
+
+Result = TypeVar("Result")
+NextEvent = Callable[[], Any]
+
+_FORBIDDEN = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
+# Go accepts these (`[https://x]`, `"\'"`), and the C parser does not.
+_C_IS_STRICTER = ("found unexpected ':'", "found unknown escape character")
+
+
+def consume(text: str, consumer: Callable[[NextEvent], Result]) -> Result:
+    """Run `consumer` over the text's events; it runs again if the C parser has to give up."""
+    if forbidden := re.search(_FORBIDDEN, text):
+        line = text.count("\n", 0, forbidden.start()) + 1
+        raise YamlError("found a control character, or bytes that are not UTF-8", line)
+    try:
+        if next_event := _c_events(text):
+            try:
+                return consumer(next_event)
+            except MarkedYAMLError as error:
+                if error.problem not in _C_IS_STRICTER:
+                    raise
+        from appsetctl.golang.yaml_pure import pure_events
+
+        return consumer(pure_events(text))
+    except YAMLError as error:
+        raise _without_excerpt(error) from None
+
+
+def _c_events(text: str) -> NextEvent | None:
+    if os.environ.get("APPSETCTL_PURE_YAML") == "1":
+        return None
+    try:
+        from _ruamel_yaml import CParser  # type: ignore[import-not-found,import-untyped,unused-ignore]
+    except ImportError:
+        return None
+    next_event: NextEvent = CParser(text.encode()).get_event
+    return next_event
+
+
+def _without_excerpt(error: YAMLError) -> YamlError:
+    if not isinstance(error, MarkedYAMLError):
+        return YamlError("the text is not YAML")
+    problem = re.sub(
+        r"(,? but (found|got) | ['\"].*['\"](?= that cannot)|(?<=handle) ).*", "", error.problem or ""
+    )
+    if "unknown escape" in problem:
+        problem = "found unknown escape character"
+    # What is never closed is noticed far from where it was opened.
+    unclosed = re.search("quoted scalar|simple key|flow (mapping|sequence)", error.context or "")
+    mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
+    return YamlError(f"{problem} {error.context or ''}".strip(), mark.line + 1 if mark else None)

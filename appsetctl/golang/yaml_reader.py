@@ -1,0 +1,46 @@
+"""YAML as sigs.k8s.io/yaml reads it: YAML 1.1 by Go's rules, turned into JSON's values."""
+
+import codecs
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from appsetctl.golang.yaml_errors import YamlError
+
+__all__ = ["Loaded", "YamlError", "decode", "load_first", "load_only"]
+
+
+class Loaded(NamedTuple):
+    value: Any
+    faults: Sequence[YamlError] = ()  # What parses, but cannot become JSON.
+    duplicates: Sequence[tuple[str, int]] = ()  # Repeated keys, and their lines.
+
+
+def load_first(text: str | bytes) -> Any:
+    """The first document; what follows it is not read. Raises YamlError or BeyondReach."""
+    loaded = _load(decode(text) if isinstance(text, bytes) else text.removeprefix("\ufeff"), only=False)
+    if loaded.faults:
+        raise loaded.faults[0]
+    return loaded.value
+
+
+def load_only(text: str) -> Loaded:
+    """A text that holds at most one document, with its faults noted and not raised."""
+    return _load(text, only=True)
+
+
+def decode(content: bytes) -> str:
+    """UTF-8, or UTF-16 if a byte order mark says so."""
+    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return content.decode("utf-16") if utf16 else content.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise YamlError(f"found bytes that are not {'UTF-16' if utf16 else 'UTF-8'}", line) from None
+
+
+def _load(text: str, *, only: bool) -> Loaded:
+    from appsetctl.golang.yaml_builder import Builder
+    from appsetctl.golang.yaml_events import consume
+
+    built = consume(text, lambda events: Builder(events).expect_end() if only else Builder(events))
+    return Loaded(built.value, built.faults, built.duplicates)
