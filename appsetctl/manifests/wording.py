@@ -1,0 +1,34 @@
+"""Words for key paths, types and near misses in messages."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from appsetctl.model.problem import KeyPath
+
+TYPE_NAMES = {
+    "string": "a string",
+    "boolean": "a boolean",
+    "integer": "a whole number",
+    "number": "a number",
+    "array": "a list",
+    "object": "a map",
+    "null": "null",
+}
+_JSON_TYPES = ((bool, "boolean"), (int | float, "number"), (str, "string"), (list, "array"), (dict, "object"))
+
+
+def type_name(value: Any) -> str:
+    return TYPE_NAMES[next((name for kind, name in _JSON_TYPES if isinstance(value, kind)), "null")]
+
+
+def dotted(key_path: KeyPath) -> str:
+    """`spec.generators[0].git`"""
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in key_path).removeprefix(".")
+
+
+def near_name(name: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0.7)
+    return by_lower_case[matches[0]] if matches else None

@@ -1,0 +1,45 @@
+"""One string of an ApplicationSet, in the set's own template language."""
+
+from collections.abc import Callable
+
+from appsetctl.golang.errors import BeyondReach
+from appsetctl.gotemplate.errors import TemplateError
+from appsetctl.model.parameters import Json
+from appsetctl.render.legacy import compile_legacy
+
+RenderText = Callable[[Json], str]
+TEMPLATE_FAILURES = (TemplateError, BeyondReach)
+
+
+class Dialect:
+    def __init__(self, go_template: bool, options: tuple[str, ...], notices: set[str]) -> None:
+        self._go_template = go_template
+        self._options = options
+        self._notices = notices
+
+    def compile(self, source: str) -> RenderText:
+        """Raises one of TEMPLATE_FAILURES, and so does its result."""
+        if not self._go_template:
+            return compile_legacy(source)
+        from appsetctl.gotemplate.template import compile_template
+
+        render, notices = compile_template(source, self._options).render, self._notices
+        return lambda parameters: render(parameters, notices)
+
+    def compile_tentative(self, source: str) -> RenderText:
+        """From 3.4.4, a matrix's second `values` are tried on the first generator's parameters.
+
+        One that misses a key there is left for its own generator to render.
+        """
+        others = (option for option in self._options if not option.startswith("missingkey="))
+        render = Dialect(self._go_template, (*others, "missingkey=error"), self._notices).compile(source)
+
+        def tentative(parameters: Json) -> str:
+            try:
+                return render(parameters)
+            except TemplateError as error:
+                if "map has no entry for key" in error.message or "can't evaluate field" in error.message:
+                    return source
+                raise
+
+        return tentative

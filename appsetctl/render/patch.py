@@ -1,0 +1,71 @@
+"""`templatePatch`, once it is rendered to text."""
+
+from json import JSONDecodeError
+from typing import Any
+
+from appsetctl.golang.errors import BeyondReach
+from appsetctl.golang.yaml_reader import YamlError, load_first
+from appsetctl.golang.yaml_scalars import valid_text
+from appsetctl.manifests.decoding import round_trip
+from appsetctl.manifests.json_text import read_values
+from appsetctl.manifests.later_fields import fields_beyond
+from appsetctl.manifests.shapes import shape_of
+from appsetctl.manifests.strategic_merge import MergeError, strategic_merge
+from appsetctl.model.errors import ArgoCDError, CannotPredict
+from appsetctl.model.parameters import Json
+from appsetctl.model.releases import Release
+from appsetctl.render.legacy import GO_SPACE
+
+_METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
+
+
+def parse_patch(text: str, release: Release | None = None) -> Json:
+    """The patch as written, after a check of its types. `line_offset` of an error is within `text`."""
+    try:
+        patch = _json(text) if text.lstrip(GO_SPACE).startswith("{") else load_first(text)
+    except YamlError as error:
+        raise ArgoCDError(
+            f"it renders to invalid YAML: {error.message}",
+            fix="Check the indentation of what the patch inserts (`nindent`), and quote its values.",
+            line_offset=(error.line or 1) - 1,
+        ) from None
+    except BeyondReach as error:
+        raise CannotPredict(str(error), fix="Use fewer aliases or less nesting.") from None
+    shape = shape_of("application")
+    round_trip(shape, patch)
+    for too_new in fields_beyond(release, shape, patch) if release else ():
+        raise too_new
+    return patch or {}
+
+
+def apply_patch(application: Json, patch: Json) -> Json:
+    """Raises ArgoCDError or CannotPredict."""
+    if not patch:
+        return application
+    try:
+        merged = strategic_merge(application, patch)
+    except MergeError as error:
+        raise ArgoCDError(str(error), fix=error.fix) from None
+    except BeyondReach as error:
+        raise CannotPredict(str(error), fix="Give the whole list instead.") from None
+    decoded = round_trip(shape_of("application"), merged)
+    # A patch moves an Application to no other project or namespace.
+    metadata = decoded["metadata"] | {"namespace": application["metadata"]["namespace"]}
+    return application | {
+        "metadata": {key: metadata[key] for key in _METADATA if key in metadata},
+        "spec": decoded["spec"] | {"project": application["spec"]["project"]},
+    }
+
+
+def _json(text: str) -> Any:
+    try:
+        (value, _, _), *more = read_values(valid_text(text))
+        if more:
+            raise JSONDecodeError("More follows the first value", text, more[0][1])
+    except JSONDecodeError as error:
+        raise ArgoCDError(
+            f"it begins with a brace, so it must be strict JSON: {error.msg}",
+            fix="Write it as block YAML, or quote every key and string.",
+            line_offset=error.lineno - 1,
+        ) from None
+    return value

@@ -1,0 +1,191 @@
+"""Template and parameters to Application."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from appsetctl.manifests.admission import decode_nested
+from appsetctl.manifests.applications import API_VERSION
+from appsetctl.manifests.decoding import round_trip
+from appsetctl.manifests.shapes import shape_of
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.errors import AppsetctlError, ArgoCDError
+from appsetctl.model.parameters import Json, ParameterSet
+from appsetctl.model.problem import KeyPath
+from appsetctl.model.releases import Release
+from appsetctl.render.dialect import TEMPLATE_FAILURES, Dialect
+from appsetctl.render.failures import StringFailed, template_failure
+from appsetctl.render.overrides import override
+from appsetctl.render.patch import apply_patch, parse_patch
+from appsetctl.render.tree import GeneratorCompiler, Render, TreeCompiler
+
+RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io"
+TEMPLATE_PATH: KeyPath = ("spec", "template")
+PATCH_PATH: KeyPath = ("spec", "templatePatch")
+
+
+class _Compiled(NamedTuple):
+    source: Any
+    render: Render
+
+
+class Renderer:
+    """Renders for one ApplicationSet. Results share their constant parts: never change them.
+
+    With a `release`, a patch that sets a field which that release lacks cannot be predicted.
+    """
+
+    def __init__(self, application_set: ApplicationSet, release: Release | None = None) -> None:
+        self.notices: set[str] = set()  # The unstable functions that ran.
+        self._spec = application_set.spec
+        self._namespace = application_set.namespace
+        options = tuple(self._spec.get("goTemplateOptions", ()))
+        self._dialect = Dialect(application_set.go_template, options, self.notices)
+        self._adds_finalizer = not self._spec.get("syncPolicy", {}).get("preserveResourcesOnDeletion")
+        self._compiled: dict[tuple[str, KeyPath], _Compiled] = {}
+        self._parse_patch = lru_cache(maxsize=256)(lambda text: parse_patch(text, release))
+
+    def text(self, template: str, parameters: Json, key_path: KeyPath = ()) -> str:
+        """One string, in the set's dialect and with its options."""
+        try:
+            return self._dialect.compile(template)(parameters)
+        except TEMPLATE_FAILURES as error:
+            raise template_failure(error, key_path, parameters) from None
+
+    def generator(
+        self, entry: Json, parameters: Json, key_path: KeyPath = (), *, values_too: bool = False
+    ) -> Json:
+        """A matrix's second child, given the parameters of its first. `values_too` is 3.4.4's way."""
+        if not parameters:
+            return entry
+
+        def compile_entry() -> Render:
+            nested = {kind: decode_nested(kind, entry[kind]) for kind in ("matrix", "merge") if kind in entry}
+            compiler = GeneratorCompiler(self._dialect, values_too=values_too)
+            return compiler.compile(shape_of("applicationset", "generator"), entry | nested)
+
+        try:
+            purpose = "generator and values" if values_too else "generator"
+            rendered: Json = self._cached(purpose, key_path, entry, compile_entry)(parameters)
+        except StringFailed as failure:
+            raise template_failure(failure.cause, (*key_path, *failure.path), parameters) from None
+        return rendered
+
+    def application(
+        self, parameters: ParameterSet, generator_template: Json | None = None, generator_path: KeyPath = ()
+    ) -> Json:
+        """The Application, as Argo CD's generate API returns it."""
+        application = self.before_patch(parameters, generator_template, generator_path)
+        text = self.patch_text(parameters)
+        if text is None:
+            return application
+        try:
+            return apply_patch(application, self._parse_patch(text))
+        except AppsetctlError as error:
+            raise self._patch_failure(error, text, parameters) from None
+
+    def before_patch(
+        self, parameters: ParameterSet, generator_template: Json | None = None, generator_path: KeyPath = ()
+    ) -> Json:
+        """The Application that `templatePatch` is applied to."""
+        if parameters.values:
+            rendered = self._render_template(parameters, generator_template or None, generator_path)
+        else:
+            # Nor is the finalizer added (render/empty-parameters-skip-rendering).
+            rendered = self.merged_template(generator_template)
+        metadata = {**rendered["metadata"], "namespace": self._namespace}
+        if self._adds_finalizer and parameters.values and "finalizers" not in metadata:
+            metadata["finalizers"] = [RESOURCES_FINALIZER]
+        return {
+            "apiVersion": API_VERSION,
+            "kind": "Application",
+            "metadata": metadata,
+            "spec": rendered["spec"],
+        }
+
+    def patch_text(self, parameters: ParameterSet) -> str | None:
+        """The rendered `templatePatch`, if there is one. `render.patch.parse_patch` reads it."""
+        if "templatePatch" not in self._spec:
+            return None
+        try:
+            return self._render_patch(parameters.values)
+        except TEMPLATE_FAILURES as error:
+            raise template_failure(error, PATCH_PATH, parameters.values, parameters.describe()) from None
+
+    def merged_template(self, generator_template: Json | None = None) -> Json:
+        """`metadata` and `spec` as they are rendered: the generator's over the set's, less zero values."""
+        shape = shape_of("applicationset", "template")
+        own = round_trip(shape, generator_template) if generator_template else None
+        merged: Json = override(shape, round_trip(shape, self._spec.get("template")), own)
+        return merged
+
+    def template_path(
+        self, path: KeyPath, generator_template: Json | None = None, generator_path: KeyPath = ()
+    ) -> KeyPath:
+        """Where in the manifest the merged template's value at `path` is written."""
+        own: Any = generator_template
+        try:
+            for key in path:
+                own = own[key]
+        except (LookupError, TypeError):
+            own = None
+        if not own:
+            return (*TEMPLATE_PATH, *path)
+        holder = generator_path[:-1] if generator_path[-1:] == ("template",) else generator_path
+        return (*holder, "template", *path)
+
+    @cached_property
+    def _render_patch(self) -> Callable[[Json], str]:
+        return self._dialect.compile(self._spec["templatePatch"])
+
+    def _render_template(self, parameters: ParameterSet, own: Json | None, generator_path: KeyPath) -> Any:
+        def compile_template() -> Render:
+            self.text("", {}, ("spec", "goTemplateOptions"))  # A bad option fails even a constant template.
+            shape = shape_of("applicationset", "template")
+            return TreeCompiler(self._dialect).compile(shape, self.merged_template(own))
+
+        try:
+            return self._cached("template", generator_path if own else (), own, compile_template)(
+                parameters.values
+            )
+        except StringFailed as failure:
+            key_path = self.template_path(failure.path, own, generator_path)
+            raise template_failure(
+                failure.cause, key_path, parameters.values, parameters.describe()
+            ) from None
+
+    def _cached(self, purpose: str, key_path: KeyPath, source: Any, build: Callable[[], Render]) -> Render:
+        compiled = self._compiled.get((purpose, key_path))
+        if compiled is None or compiled.source is not source:
+            compiled = self._compiled[purpose, key_path] = _Compiled(source, build())
+        return compiled.render
+
+    def _patch_failure(self, error: AppsetctlError, text: str, parameters: ParameterSet) -> AppsetctlError:
+        subject = f", for {parameters.describe()}" if parameters.origins else ""
+        return type(error)(
+            f"spec.templatePatch{subject}: {error.message}",
+            fix=error.fix,
+            code="template-error" if isinstance(error, ArgoCDError) else error.code,
+            key_path=PATCH_PATH,
+            line_offset=_source_line(self._spec["templatePatch"], text, error),
+        )
+
+
+def _source_line(source: str, rendered: str, error: AppsetctlError) -> int:
+    """A best guess at the line of the patch's template that made the faulty line or field."""
+    lines = [line.strip() for line in source.split("\n")]
+    if error.key_path:
+        found = 0
+        for key in error.key_path:
+            if isinstance(key, str):
+                marks = (f"{key}:", f'{key}":')
+                found = next(
+                    (i for i in range(found, len(lines)) if any(m in lines[i] for m in marks)), found
+                )
+        return found
+    rendered_lines = rendered.split("\n")
+    if len(rendered_lines) == len(lines):
+        return error.line_offset
+    faulty = rendered_lines[min(error.line_offset, len(rendered_lines) - 1)].strip()
+    starts = [line.partition("{{")[0] for line in lines]
+    return max(range(len(lines)), key=lambda i: len(starts[i]) if faulty.startswith(starts[i]) else 0)
