@@ -1,0 +1,52 @@
+"""The tree of a commit."""
+
+from collections.abc import Callable
+
+from appsetctl.world.git.objects import Objects
+from appsetctl.world.git.tree import MAX_FILE_SIZE, Listing, Tree, too_large
+
+# A submodule's path and commit give its tree, if that is at hand.
+OpenSubmodule = Callable[[str, str], Tree | None]
+
+
+class CommitTree(Tree):
+    """`checked_out` gives a blob from the working tree if it is there: that is quicker than from a pack."""
+
+    def __init__(
+        self,
+        objects: Objects,
+        root_id: bytes,
+        open_submodule: OpenSubmodule,
+        checked_out: Callable[[str, bytes], bytes | None],
+    ) -> None:
+        super().__init__()
+        self._objects = objects
+        self._root_id = root_id
+        self._open_submodule = open_submodule
+        self._checked_out = checked_out
+        self._ids: dict[str, dict[str, bytes]] = {}
+
+    def _list(self, directory: str) -> Listing:
+        kinds, self._ids[directory] = self._objects.tree(self.directory_id(directory), directory)
+        return kinds
+
+    def directory_id(self, directory: str) -> bytes:
+        return self.content_id(directory) if directory else self._root_id
+
+    def content_id(self, path: str) -> bytes:
+        directory, _, name = path.rpartition("/")
+        if directory not in self._ids:
+            self.listing(directory)
+        return self._ids[directory][name]
+
+    def stored(self, path: str) -> bytes:
+        object_id = self.content_id(path)
+        content = self._checked_out(path, object_id)
+        if content is None:
+            content = self._objects.blob(object_id, path)
+        if len(content) > MAX_FILE_SIZE:
+            raise too_large(path)
+        return content
+
+    def submodule(self, path: str) -> Tree:
+        return self._open_submodule(path, self.content_id(path).hex()) or super().submodule(path)

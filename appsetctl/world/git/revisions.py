@@ -1,0 +1,74 @@
+"""Which branch or commit Argo CD takes a `revision` to mean."""
+
+import re
+from typing import NamedTuple
+
+from appsetctl.golang.errors import GoError
+from appsetctl.model.errors import CannotPredict
+from appsetctl.world.git.clone import Clone
+
+
+class Revision(NamedTuple):
+    """`commit` is None for a branch that the clone does not have, or a hash that it does not know."""
+
+    branch: str | None
+    commit: str | None
+
+
+def interpret(clone: Clone, remote: str, revision: str) -> Revision:
+    """A full hash, then a version range, then the name of a ref, then a short hash. `HEAD` is the caller's."""
+    if re.fullmatch(r"[0-9a-fA-F]{40}", revision):
+        return Revision(None, clone.objects.peel(revision.lower()))
+    if tag := _highest_tag_in_range(revision, clone.refs.under("refs/tags/")):
+        return Revision(None, clone.refs.get(f"refs/tags/{tag}"))
+    if revision.startswith("refs/heads/"):
+        branch = revision.removeprefix("refs/heads/")
+        return Revision(branch, clone.branch_tip(branch, remote))
+    if revision.startswith("refs/"):
+        return Revision(None, _server_ref(clone, revision))
+    tip, tagged = clone.branch_tip(revision, remote), clone.refs.get(f"refs/tags/{revision}")
+    if tip and tagged and tip != clone.objects.peel(tagged):
+        raise CannotPredict(
+            f"{revision} is both a branch and a tag, and Argo CD takes either",
+            fix=f"Write the revision as refs/heads/{revision} or refs/tags/{revision}.",
+            code="ambiguous-revision",
+        )
+    if tip:
+        return Revision(revision, tip)
+    if not revision.startswith(("heads/", "tags/")):
+        tagged = tagged or _server_ref(clone, f"refs/{revision}")
+    if tagged:
+        return Revision(None, tagged)
+    if is_hash(revision) and len(commits := clone.objects.commits_starting(revision)) == 1:
+        return Revision(None, commits[0])
+    return Revision(revision, None)
+
+
+def is_hash(revision: str) -> bool:
+    return re.fullmatch(r"[0-9a-fA-F]{7,64}", revision) is not None
+
+
+def _server_ref(clone: Clone, name: str) -> str | None:
+    """The server does not have what a clone keeps for itself."""
+    return None if name.startswith(("refs/remotes/", "refs/stash")) else clone.refs.get(name)
+
+
+def _highest_tag_in_range(revision: str, tags: list[str]) -> str | None:
+    if not tags or not re.search(r"[0-9*xX]", revision):
+        return None
+    from appsetctl.golang.semver import parse_constraints, parse_version
+
+    versions = {}
+    for name in [revision, *tags]:
+        try:
+            versions[name] = parse_version(name)
+        except GoError:
+            continue
+    if revision in versions:  # One version is a tag's name, not a range.
+        return None
+    try:
+        constraints = parse_constraints(revision)
+    except GoError:
+        return None
+    allowed = [tag for tag, version in versions.items() if constraints.allows(version)]
+    return max(allowed, key=versions.__getitem__, default=None)
