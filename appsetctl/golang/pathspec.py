@@ -24,6 +24,7 @@ class Pathspec:
         if "top" not in magic:
             pattern = _normalise(pattern)
         ignore_case = "icase" in magic
+        self._pattern = pattern
         self.excludes = "exclude" in magic
         self.literal_prefix = pattern if "literal" in magic else re.split(r"[*?\[\\]", pattern)[0]
 
@@ -39,6 +40,10 @@ class Pathspec:
 
     def matches(self, path: str) -> bool:
         return self._automaton.matches(as_bytes(path)) != self.excludes
+
+    def names_folder(self, path: str) -> bool:
+        """`name/` also matches a submodule, which git otherwise lists like a file."""
+        return not self.excludes and self._pattern == path + "/"
 
     def may_match_below(self, directory: str) -> bool:
         return self.excludes or self._automaton.may_match_below(as_bytes(directory))

@@ -1,0 +1,118 @@
+"""The git generator: a parameter set for each directory, or for each map in a file."""
+
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from appsetctl.generators.context import Context
+from appsetctl.generators.git_paths import Entry, entries_of, select_directories, select_files
+from appsetctl.generators.git_verdicts import could_match, verdict
+from appsetctl.generators.parameters import flatten, with_values
+from appsetctl.golang.errors import BeyondReach
+from appsetctl.golang.json import as_floats
+from appsetctl.golang.slug import normalize_name
+from appsetctl.golang.values import StringList
+from appsetctl.golang.yaml_errors import YamlError
+from appsetctl.golang.yaml_reader import load_first
+from appsetctl.model.errors import ArgoCDError, CannotPredict
+from appsetctl.model.parameters import Json, Origin, ParameterSet
+from appsetctl.model.problem import KeyPath, Location
+from appsetctl.world.git.checkout import Checkout
+from appsetctl.world.git.tree import Tree
+
+__all__ = ["could_match", "generate", "verdict"]
+
+
+class _Found(NamedTuple):
+    """Shared between runs, and so never changed."""
+
+    subject: Literal["directory", "file"]
+    name: str
+    path_fields: dict[str, str]
+    content: Json
+
+
+def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
+    # `files` is ignored beside `directories`: git-directories/directories-win-over-files.
+    entries = entries_of(spec.get("directories") or spec.get("files") or [])
+    if not entries:
+        raise ArgoCDError(
+            "a git generator has neither `directories` nor `files`", fix="Add one.", key_path=path
+        )
+    tree = context.tree(spec.get("repoURL", ""), spec.get("revision", ""))
+    if spec.get("directories"):
+        find, setting = _directories, context.settings.include_hidden_directories
+    else:
+        find, setting = _files, context.settings.new_file_globbing
+    found = tree.remember((find, entries, setting), lambda: find(tree, entries, setting))
+    parameters = _nested_parameters if context.go_template else _flat_parameters
+    prefix = spec.get("pathParamPrefix", "")
+    return [
+        with_values(Origin(one.subject, one.name, path, parameters(one, prefix)), spec, context)
+        for one in found
+    ]
+
+
+def _directories(tree: Tree, entries: tuple[Entry, ...], setting: bool, /) -> list[_Found]:
+    return [
+        _Found("directory", directory, _directory_fields(directory), {})
+        for directory in select_directories(tree, entries, hidden_too=setting)
+    ]
+
+
+def _files(tree: Tree, entries: tuple[Entry, ...], setting: bool, /) -> list[_Found]:
+    found = []
+    for file in select_files(tree, entries, new_globbing=setting):
+        directory, _, name = file.rpartition("/")
+        fields = _directory_fields(directory or ".")
+        fields.update(filename=name, filenameNormalized=normalize_name(name))
+        found += [_Found("file", file, fields, content) for content in _maps_in(file, tree)]
+    return found
+
+
+def _directory_fields(directory: str) -> dict[str, str]:
+    name = directory.rpartition("/")[2]
+    return {"path": directory, "basename": name, "basenameNormalized": normalize_name(name)}
+
+
+def _maps_in(file: str, tree: Tree) -> list[Json]:
+    try:
+        value = _parse(Checkout.of(tree).read(file))
+    except YamlError as error:
+        raise ArgoCDError(
+            f"unable to parse {file}: {error.message}",
+            fix="Correct the file, or exclude it: one that does not parse fails the whole generator.",
+            location=Location(file, error.line),
+        ) from error
+    except BeyondReach as error:
+        raise CannotPredict(f"{file} is not read: {error}", code="limit", location=Location(file)) from error
+    items = value if isinstance(value, list) else [value]
+    if not all(item is None or isinstance(item, dict) for item in items):
+        raise ArgoCDError(
+            f"unable to parse {file}: it holds neither a map nor a list of maps",
+            fix="Correct the file, or exclude it.",
+            location=Location(file, 1),
+        )
+    return [item or {} for item in items]
+
+
+@lru_cache(maxsize=32_768)
+def _parse(content: bytes) -> Any:
+    """By content, so that both sides of a comparison share it."""
+    return as_floats(load_first(content))
+
+
+def _nested_parameters(found: _Found, prefix: str) -> Json:
+    parameters: Json = as_floats(found.content)  # A deep copy: templates and merges change it.
+    path = {**found.path_fields, "segments": StringList(found.path_fields["path"].split("/"))}
+    parameters[prefix or "path"] = {"path": path} if prefix else path
+    return parameters
+
+
+def _flat_parameters(found: _Found, prefix: str) -> Json:
+    parameters: Json = flatten(found.content)
+    name = f"{prefix}.path" if prefix else "path"
+    for field, value in found.path_fields.items():
+        parameters[name if field == "path" else f"{name}.{field}"] = value
+    for index, segment in enumerate(found.path_fields["path"].split("/")):
+        parameters[f"{name}[{index}]"] = segment
+    return parameters
