@@ -40,6 +40,7 @@ class Struct:
     """A struct, or a pointer to one if its `go_type` starts with `*`."""
 
     go_type: str
+    holds_pointers = False
 
     def fields(self) -> dict[str, Any]:
         """What reflection sees."""
@@ -48,6 +49,14 @@ class Struct:
     def as_json(self) -> Any:
         """The value that stands for it in JSON."""
         raise NotImplementedError
+
+    def is_identical(self, other: "Struct") -> bool:
+        """Go's `==`."""
+        return deep_equal(self, other)
+
+    def copied(self) -> "Struct":
+        """What sprig's `deepCopy` makes of it."""
+        return self
 
 
 class Nil:
