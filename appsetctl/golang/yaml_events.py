@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 NextEvent = Callable[[], Any]
 
 _FORBIDDEN = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
+_UNKNOWN_DIRECTIVE = r"(?:\s|#.*)*+(?<![^\n])%(?!YAML[ \t]+1\.1\s|TAG\s)"
 # Go accepts these (`[https://x]`, `"\'"`), and the C parser does not.
 _C_IS_STRICTER = ("found unexpected ':'", "found unknown escape character")
 
@@ -22,18 +23,36 @@ def consume(text: str, consumer: Callable[[NextEvent], Result]) -> Result:
     if forbidden := re.search(_FORBIDDEN, text):
         line = text.count("\n", 0, forbidden.start()) + 1
         raise YamlError("found a control character, or bytes that are not UTF-8", line)
+    if re.match(_UNKNOWN_DIRECTIVE, text):
+        raise YamlError("found a directive other than %YAML 1.1 or %TAG", 1)
     try:
         if next_event := _c_events(text):
             try:
-                return consumer(next_event)
+                return consumer(_refusing_escaped_slash(next_event, text))
             except MarkedYAMLError as error:
                 if error.problem not in _C_IS_STRICTER:
                     raise
         from appsetctl.golang.yaml_pure import pure_events
 
-        return consumer(pure_events(text))
+        return consumer(_refusing_escaped_slash(pure_events(text), text))
     except YAMLError as error:
         raise _without_excerpt(error) from None
+    except UnicodeDecodeError:
+        raise YamlError("a tag is not UTF-8") from None
+
+
+def _refusing_escaped_slash(next_event: NextEvent, text: str) -> NextEvent:
+    """Go does not know this escape, though JSON and both parsers do (render/yaml-syntax)."""
+
+    def checked() -> Any:
+        event = next_event()
+        if getattr(event, "style", None) == '"':
+            source = text[event.start_mark.index : event.end_mark.index]
+            if "\\/" in source.replace("\\\\", ""):
+                raise YamlError("found unknown escape character", event.start_mark.line + 1)
+        return event
+
+    return checked if "\\/" in text else next_event
 
 
 def _c_events(text: str) -> NextEvent | None:

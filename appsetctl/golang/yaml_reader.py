@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from appsetctl.golang.yaml_errors import YamlError
+from appsetctl.golang.yaml_quick import load_quickly
+from appsetctl.golang.yaml_quick_lines import Unusual
 
-__all__ = ["Loaded", "YamlError", "decode", "load_first", "load_only"]
+__all__ = ["Loaded", "YamlError", "decode", "load_first", "load_fully", "load_only"]
 
 
 class Loaded(NamedTuple):
@@ -39,6 +41,14 @@ def decode(content: bytes) -> str:
 
 
 def _load(text: str, *, only: bool) -> Loaded:
+    try:
+        return Loaded(load_quickly(text.replace("\r\n", "\n")))
+    except Unusual:
+        return load_fully(text, only=only)
+
+
+def load_fully(text: str, *, only: bool) -> Loaded:
+    """With ruamel.yaml's parser, which takes all of YAML and names each mistake."""
     from appsetctl.golang.yaml_builder import Builder
     from appsetctl.golang.yaml_events import consume
 

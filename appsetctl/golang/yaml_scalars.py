@@ -5,6 +5,8 @@ import re
 from typing import Any
 
 from appsetctl.golang.errors import GoError
+from appsetctl.golang.strconv import format_float, plain_notation, shortest_digits
+from appsetctl.golang.utf8 import from_bytes, to_valid
 
 _WORDS: dict[str, Any] = {
     spelling: value
@@ -80,12 +82,7 @@ def _binary(text: str) -> str:
         content = binascii.a2b_base64(text.replace("\n", "").replace("\r", ""), strict_mode=True)
     except ValueError:
         raise GoError("a !!binary value is not base64") from None
-    return valid_text(content.decode(errors="surrogateescape"))
-
-
-def valid_text(text: str) -> str:
-    """A string after a trip through Go's JSON: each invalid byte has become U+FFFD."""
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return to_valid(from_bytes(content))
 
 
 def json_number(value: float) -> int | float:
@@ -94,11 +91,7 @@ def json_number(value: float) -> int | float:
         raise GoError("JSON has no infinity or NaN")
     if not value.is_integer() or abs(value) >= 1e21 or repr(value) == "-0.0":
         return value
-    digits, _, exponent = repr(value).partition("e")
-    if not exponent:
-        return int(value)
-    whole, _, fraction = digits.partition(".")
-    return int(whole + fraction.ljust(int(exponent), "0"))
+    return int(plain_notation(*shortest_digits(value))) * (-1 if value < 0 else 1)
 
 
 def key_text(value: Any) -> str:
@@ -123,6 +116,4 @@ def _float32_text(value: float) -> str:
         return {"nan": ".nan", "inf": ".inf", "-inf": "-.inf"}[repr(single)]
     candidates = (f"{single:.{digits}e}" for digits in range(9))
     shortest = next(text for text in candidates if array("f", [float(text)])[0] == single)
-    if -4 <= int(shortest.partition("e")[2]) < 6:
-        return repr(float(shortest)).removesuffix(".0")
-    return shortest
+    return format_float(float(shortest))

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from appsetctl.manifests.decoding import round_trip, wrong_type_fix, wrong_type_message
 from appsetctl.manifests.documents import Document
 from appsetctl.manifests.later_fields import change_at, fields_beyond
+from appsetctl.manifests.metadata_rules import metadata_faults
 from appsetctl.manifests.shapes import Kind, Shape, shape_of
 from appsetctl.manifests.unknown_fields import suggestion
 from appsetctl.manifests.wording import dotted, near_name
@@ -32,6 +33,7 @@ def admit(document: Document, *, default_namespace: str, release: Release) -> Ad
     if manifest is _REFUSED:
         manifest = {}
     manifest.pop("status", None)
+    review.check_metadata(manifest.get("metadata", {}))
     for error in fields_beyond(release, shape, document.data):
         error.location = document.locate_key(error.key_path or ())
         review.errors.append(error)
@@ -77,11 +79,18 @@ class _Review:
             return self._map(shape, value, path)
         return value if self._is_allowed(shape, value, path) else _REFUSED
 
+    def check_metadata(self, metadata: Json) -> None:
+        for path, fault in metadata_faults(metadata) if "name" in metadata else ():
+            fix = (
+                "Only `spec.template` is rendered: write it out here."
+                if "{{" in fault
+                else "Change it to fit."
+            )
+            self._refuse("invalid-value", fault, fix, ("metadata", *path))
+
     def _map(self, shape: Shape, value: Json, path: KeyPath) -> Json:
         kept = {}
         for key, item in value.items():
-            if shape.key:
-                self._is_allowed(shape.key, key, (*path, key), "the key of ")
             if item is not None and (item := self.value(shape.item, item, (*path, key))) is not _REFUSED:
                 kept[key] = item
         return kept
@@ -99,17 +108,17 @@ class _Review:
                 self._refuse_absence(field, value, (*path, key))
         return kept
 
-    def _is_allowed(self, shape: Shape, value: Any, path: KeyPath, subject: str = "") -> bool:
+    def _is_allowed(self, shape: Shape, value: Any, path: KeyPath) -> bool:
         if shape.choices and value not in shape.choices:
             near = near_name(value, shape.choices)
             fix = f"Did you mean `{near}`?" if near else "Use a listed value."
             rule = f"{'one of ' if shape.choices[1:] else ''}{', '.join(shape.choices)}"
         elif shape.pattern and not re.search(shape.pattern.replace("$", r"\Z"), value):
-            fix = "Templates are not rendered here." if "{{" in value else "Change it to fit."
+            fix = "Change it to fit."
             rule = shape.description
         else:
             return True
-        self._refuse("invalid-value", f"{subject}{dotted(path)} must be {rule}", fix, path)
+        self._refuse("invalid-value", f"{dotted(path)} must be {rule}", fix, path)
         return False
 
     def _drop(self, parent: Shape, value: Any, path: KeyPath) -> None:
@@ -132,7 +141,7 @@ class _Review:
         if self._document.locate(path).line in self._fault_lines:
             return
         if isinstance(value, str) and "{{" in value:
-            fix = "Only strings are templates: set this field in `templatePatch`, which is parsed after rendering."
+            fix = "Only strings are templates: set this field in `templatePatch` instead."
             if "template" not in path:
                 fix = f"Only strings can be templates: write {shape.expected} here."
         else:

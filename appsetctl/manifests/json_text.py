@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.yaml_errors import MAX_DEPTH
-from appsetctl.golang.yaml_scalars import json_number, valid_text
+from appsetctl.golang.yaml_scalars import json_number
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 
@@ -35,17 +35,17 @@ def read_values(text: str) -> list[tuple[Any, int, int]]:
         except (GoError, ValueError):
             raise json.JSONDecodeError("a number is out of range", text, start) from None
         _check_depth(value)
-        values.append((with_valid_text(value) if has_surrogates else value, start, end))
+        values.append((_without_surrogates(value) if has_surrogates else value, start, end))
         start = _skip_space(text, end)
     return values
 
 
-def with_valid_text(value: Any) -> Any:
+def _without_surrogates(value: Any) -> Any:
     if isinstance(value, dict):
-        return {valid_text(key): with_valid_text(item) for key, item in value.items()}
+        return {_without_surrogates(key): _without_surrogates(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [with_valid_text(item) for item in value]
-    return valid_text(value) if isinstance(value, str) else value
+        return [_without_surrogates(item) for item in value]
+    return re.sub("[\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else value
 
 
 def _skip_space(text: str, position: int) -> int:
@@ -54,13 +54,13 @@ def _skip_space(text: str, position: int) -> int:
 
 
 def _check_depth(value: Any) -> None:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_DEPTH + 1):
         level = [
             child
             for parent in level
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if type(child) is dict or type(child) is list  # type: ignore[misc]
+            if type(child) is dict or type(child) is list
         ]
         if not level:
             return

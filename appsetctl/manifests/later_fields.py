@@ -42,5 +42,5 @@ def _too_new(change: LaterChange, release: Release, path: KeyPath) -> CannotPred
         fix = "Leave this ApplicationSet out with --skip-set."
     else:
         message = f"{dotted(path)} needs Argo CD {change.since} or later; {release} would drop it"
-        fix = f"Pass --argocd-version {change.since} if you run that release or a later one, or remove the field."
+        fix = f"Pass --argocd-version {change.since} if that is what you run, or remove the field."
     return CannotPredict(message, fix=fix, code="later-release", key_path=path)

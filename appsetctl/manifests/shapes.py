@@ -42,7 +42,6 @@ class Shape:
         self.fields = _fields(file, name, schema) if self.kind is Kind.BLOCK else {}
         self.written_fields = [(key, field) for key, field in self.fields.items() if field.always_written]
         self.by_lower_case = {key.lower(): key for key in self.fields}
-        self.key = _shape(schema["propertyNames"], file) if "propertyNames" in schema else None
         self.decoded = _shape({"$ref": schema["x-go-decoded"]}, file) if "x-go-decoded" in schema else None
         if self.kind in (Kind.LIST, Kind.MAP):
             self.item = _shape(schema["items" if self.kind is Kind.LIST else "additionalProperties"], file)

@@ -69,7 +69,7 @@ def _refuse_within_values(path: KeyPath, key: str) -> None:
     """Go looks for the key among the fields of a struct (render/patch-values-object-nested)."""
     if path[-1:] == ("valuesObject",):
         raise MergeError(
-            f"{dotted((*path, key))} is a map or list in both the template and the patch, which cannot be merged",
+            f"{dotted((*path, key))} cannot be merged: the template has this map or list too",
             f"Set `{key}` in only one of them, or put `$patch: replace` in the patch's valuesObject.",
         )
 

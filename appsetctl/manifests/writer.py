@@ -72,7 +72,7 @@ def _flow(value: Any) -> str:
         return "true" if value else "false"
     if isinstance(value, dict | list):
         return "{}" if isinstance(value, dict) else "[]"
-    text = repr(value)
+    text = f"{value!r}"
     return text if "." in text else text.replace("e", ".0e")
 
 

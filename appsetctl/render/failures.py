@@ -43,7 +43,7 @@ def _fix(message: str, parameters: Json) -> str:
     if function := re.search(r'function "(.*?)" not defined', message):
         if function[1] in parameters:
             return f"With goTemplate, a parameter begins with a dot: `.{function[1]}`."
-        return "Check its spelling. Argo CD has sprig's functions, but not Helm's `tpl`, `include` or `required`."
+        return "Check its spelling. Argo CD has sprig's functions, but not Helm's (`tpl`, `include`)."
     if "incompatible types for comparison" in message:
         return "A number from YAML or JSON is a float: compare it with 8080.0, or convert it with `int`."
     if "bad character" in message and "-" in message:

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from appsetctl.golang.errors import BeyondReach
+from appsetctl.golang.limits import check_text_length
 from appsetctl.gotemplate.errors import TemplateError
 from appsetctl.model.parameters import Json
-
-MAX_OUTPUT = 16 << 20
 
 GO_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
@@ -24,7 +22,7 @@ def compile_legacy(text: str) -> Callable[[Json], str]:
     """An unknown name, or one whose value is not a string, stays as written."""
     pieces, unclosed = _split(text)
     if unclosed:
-        raise TemplateError("a {{ is never closed", text.count("\n", 0, len(text) - len(unclosed)) + 1)
+        raise TemplateError("a {{ is never closed", text, len(text) - len(unclosed))
     first = pieces[0]
     slots = [
         (tag.strip(GO_SPACE), "{{" + tag + "}}", after)
@@ -36,8 +34,7 @@ def compile_legacy(text: str) -> Callable[[Json], str]:
         for name, written, after in slots:
             value = parameters.get(name)
             result += (value if name and isinstance(value, str) else written) + after
-            if len(result) > MAX_OUTPUT:
-                raise BeyondReach(f"the template's output is over {MAX_OUTPUT >> 20} MB")
+            check_text_length(len(result))
         return result
 
     return render
@@ -48,7 +45,8 @@ def _split(text: str) -> tuple[list[str], str]:
     # Argo CD looks no further unless some line has a whole tag (templates/legacy).
     if not any("}}" in line.partition("{{")[2] for line in text.split("\n")):
         return [text], ""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     while (start := text.find("{{", position)) >= 0:
         end = text.find("}}", start + 2)
         if end < 0:

@@ -4,8 +4,8 @@ from json import JSONDecodeError
 from typing import Any
 
 from appsetctl.golang.errors import BeyondReach
+from appsetctl.golang.utf8 import to_valid
 from appsetctl.golang.yaml_reader import YamlError, load_first
-from appsetctl.golang.yaml_scalars import valid_text
 from appsetctl.manifests.decoding import round_trip
 from appsetctl.manifests.json_text import read_values
 from appsetctl.manifests.later_fields import fields_beyond
@@ -59,7 +59,7 @@ def apply_patch(application: Json, patch: Json) -> Json:
 
 def _json(text: str) -> Any:
     try:
-        (value, _, _), *more = read_values(valid_text(text))
+        (value, _, _), *more = read_values(to_valid(text))
         if more:
             raise JSONDecodeError("More follows the first value", text, more[0][1])
     except JSONDecodeError as error:

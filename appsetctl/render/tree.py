@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from appsetctl.golang.errors import BeyondReach
-from appsetctl.golang.yaml_scalars import json_number, valid_text
+from appsetctl.golang.utf8 import to_valid
+from appsetctl.golang.yaml_scalars import json_number
 from appsetctl.manifests.shapes import Kind, Shape
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
@@ -66,7 +67,7 @@ class TreeCompiler:
                 text = render_text(parameters)
             except TEMPLATE_FAILURES as error:
                 raise StringFailed(path, error) from None
-            return text if text.isascii() else valid_text(text)
+            return text if text.isascii() else to_valid(text)
 
         return render
 
