@@ -59,8 +59,12 @@ class Doublestar:
         pattern = posixpath.normpath(pattern.lstrip("/"))
         if pattern.partition("/")[0] == "..":
             raise BeyondReach("a pattern that leaves the repository depends on the repo server's own files")
-        pieces = _pieces("" if pattern == "." else pattern)
-        self._alternatives = [_segments(alternative) for alternative in _expand_braces(pieces)]
+        pieces = _pieces(pattern)
+        # Braces are not cleaned, so an alternative that leaves a segment empty matches nothing.
+        alternatives = [groups for groups in map(_between_slashes, _expand_braces(pieces)) if all(groups)]
+        self._alternatives = [
+            [_Segment(group) for group in groups if group != ["."]] for groups in alternatives
+        ]
         # A plain name is looked up, which misses a dangling link; after a wildcard it is listed instead.
         has_wildcard = any(piece[0] in "*?[{" for piece in pieces)
         self._looks_up_names = not has_wildcard or "}" in pattern.rpartition("/")[2]
@@ -154,14 +158,14 @@ def _expand_braces(pieces: list[str]) -> list[list[str]]:
     return current
 
 
-def _segments(pieces: list[str]) -> list[_Segment]:
+def _between_slashes(pieces: list[str]) -> list[list[str]]:
     groups: list[list[str]] = [[]]
     for piece in pieces:
         if piece == "/":
             groups.append([])
         else:
             groups[-1].append(piece)
-    return [_Segment(group) for group in groups if group]
+    return groups
 
 
 def _path_tokens(segments: list[_Segment]) -> list[Token]:

@@ -60,8 +60,8 @@ def wildmatch_tokens(pattern: str, *, pathname: bool, ignore_case: bool = False)
         elif character == "\\":
             escaped = pattern[position : position + 1]
             # git lowers the text but not an escaped letter.
-            token = _NEVER if not escaped or (ignore_case and "A" <= escaped <= "Z") else escaped
-            token = _literal(token, ignore_case) if isinstance(token, str) else token
+            is_hopeless = not escaped or (ignore_case and "A" <= escaped <= "Z")
+            token = _NEVER if is_hopeless else _literal(escaped, ignore_case)
             position += 1
         else:
             token = _literal(character, ignore_case)

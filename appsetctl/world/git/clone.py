@@ -109,7 +109,7 @@ class Clone:
         return self._working_tree
 
     def resolve(self, ref: str, *, local_first: bool = False) -> str:
-        """A branch means the remote's copy, which a pull request merges into; for `--head`, ask for the local."""
+        """A branch means the remote's copy, which a pull request merges into. `--head` wants the local."""
         return self._user_refs.resolve(ref, local_first=local_first)
 
     def branch_named_by(self, ref: str) -> str | None:

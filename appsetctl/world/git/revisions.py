@@ -7,6 +7,9 @@ from appsetctl.golang.errors import GoError
 from appsetctl.model.errors import CannotPredict
 from appsetctl.world.git.clone import Clone
 
+_LABELS = r"[0-9A-Za-z-]++(\.[0-9A-Za-z-]++)*+"
+_LIKE_A_VERSION = rf"v?[0-9]+(\.[0-9]+){{0,2}}(-{_LABELS})?(\+{_LABELS})?"
+
 
 class Revision(NamedTuple):
     """`commit` is None for a branch that the clone does not have, or a hash that it does not know."""
@@ -16,7 +19,7 @@ class Revision(NamedTuple):
 
 
 def interpret(clone: Clone, remote: str, revision: str) -> Revision:
-    """A full hash, then a version range, then the name of a ref, then a short hash. `HEAD` is the caller's."""
+    """A full hash, then a version range, then the name of a ref, then a short hash."""
     if re.fullmatch(r"[0-9a-fA-F]{40}", revision):
         return Revision(None, clone.objects.peel(revision.lower()))
     if tag := _highest_tag_in_range(revision, clone.refs.under("refs/tags/")):
@@ -69,6 +72,9 @@ def _highest_tag_in_range(revision: str, tags: list[str]) -> str | None:
     try:
         constraints = parse_constraints(revision)
     except GoError:
+        return None
+    # Argo CD gives up on these: git-directories/one-bad-tag-spoils-a-range.
+    if any(re.fullmatch(_LIKE_A_VERSION, tag) for tag in tags if tag not in versions):
         return None
     allowed = [tag for tag, version in versions.items() if constraints.allows(version)]
     return max(allowed, key=versions.__getitem__, default=None)
