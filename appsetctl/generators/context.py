@@ -30,6 +30,7 @@ class Context:
         self.settings: ControllerSettings = world.settings
         self.renderer = Renderer(application_set)
         self.runs: list[Run] = []
+        self.work = 0  # Parameter sets made so far, kept or not.
         self.problems: dict[Problem, None] = {}  # An ordered set.
 
     def tree(self, repo_url: str, revision: str) -> Tree:

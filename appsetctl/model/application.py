@@ -87,6 +87,10 @@ class Application(NamedTuple):
         return None
 
     @property
+    def is_being_deleted(self) -> bool:
+        return "deletionTimestamp" in self.metadata
+
+    @property
     def stand_in(self) -> bool:
         return self.parameters is not None and self.parameters.stand_in
 

@@ -1,0 +1,3 @@
+from appsetctl.cli.main import main
+
+main()

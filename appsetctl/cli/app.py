@@ -1,0 +1,62 @@
+"""The commands, and turning their ends into exit codes."""
+
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from appsetctl.cli.main import VERSION_LINE
+from appsetctl.cli.output import PipeClosed, show_problems
+from appsetctl.model.errors import AppsetctlError, ArgoCDError
+from appsetctl.model.outcome import ExitCode
+
+# Each is a module of this package with a `register(app)`.
+COMMANDS = ("generate", "diff", "fixtures")
+
+_EXAMPLES = """Examples:
+
+appsetctl diff --base main --fail-on destroy
+
+appsetctl generate argocd/ -o yaml
+
+Exit codes: 0 done, 1 something was found, 2 no prediction, 3 Argo CD would report an error."""
+
+
+def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(epilog=_EXAMPLES)(_root)
+    for name in commands:
+        import_module(f"appsetctl.cli.{name}").register(app)
+    return app
+
+
+def dispatch(arguments: list[str]) -> int:
+    named = tuple(name for name in arguments[:1] if name in COMMANDS)
+    try:
+        build_app(named or COMMANDS)(arguments, prog_name="appsetctl")
+    except SystemExit as end:
+        return end.code if isinstance(end.code, int) else ExitCode.DONE
+    except PipeClosed:
+        raise BrokenPipeError from None
+    except AppsetctlError as error:
+        show_problems([error.problem()])
+        return ExitCode.ARGOCD_ERROR if isinstance(error, ArgoCDError) else ExitCode.NO_PREDICTION
+    return ExitCode.DONE
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(VERSION_LINE)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """terraform plan for Argo CD ApplicationSets, with no cluster and no network."""

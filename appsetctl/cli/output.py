@@ -1,0 +1,79 @@
+"""Results go to standard output or to files, and everything else to standard error."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from appsetctl.model.errors import CannotPredict
+from appsetctl.model.problem import Problem
+from appsetctl.report.terminal import Terminal
+
+
+class PipeClosed(Exception):
+    """Not an OSError, which typer would turn into exit code 1."""
+
+
+def show(text: str, *, for_people: bool = False) -> None:
+    """Text for programs is UTF-8 whatever the locale."""
+    if not for_people and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        _write(sys.stdout, text)
+    except BrokenPipeError:
+        raise PipeClosed from None
+    except OSError as error:
+        raise unwritable("standard output", error) from None
+
+
+def show_problems(problems: Sequence[Problem]) -> None:
+    if problems:
+        from appsetctl.report.problems import render_problems
+
+        tell(render_problems(problems, Terminal.of(sys.stderr)))
+
+
+def tell(text: str) -> None:
+    with contextlib.suppress(OSError):
+        _write(sys.stderr, text)
+
+
+def streams_are_merged() -> bool:
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (OSError, ValueError):
+        return False
+
+
+def write_whole(path: Path, text: str) -> None:
+    """The file is replaced, or left as it was. A device or a pipe is written in place."""
+    content = text.encode(errors="replace")
+    staged = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with staged.open("xb") as file:
+                file.write(content)
+            staged.replace(path)
+        finally:
+            staged.unlink(missing_ok=True)
+    except OSError as error:
+        raise unwritable(str(path), error) from None
+
+
+def unwritable(what: str, error: OSError) -> CannotPredict:
+    fix = "Check the place, its permissions and the free space."
+    return CannotPredict(f"cannot write {what}: {error.strerror or error}", fix=fix, code="unwritable")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
+    stream.write(text if not text or text.endswith("\n") else text + "\n")
+    stream.flush()

@@ -1,0 +1,61 @@
+"""`diff --current`: from the live Applications to what the sets generate."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from appsetctl.engine.causes import ExportCauses
+from appsetctl.engine.draft import Draft, reconcile_or_give_up
+from appsetctl.engine.expansion import Expansion
+from appsetctl.engine.export import Export
+from appsetctl.engine.generation import inventory_gaps, registry_of
+from appsetctl.engine.options import DiffOptions
+from appsetctl.engine.project import Project
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.outcome import Outcome
+from appsetctl.model.plan import Plan
+from appsetctl.model.problem import Problem
+from appsetctl.planning.controller import Controller, Key
+from appsetctl.planning.instance import settle
+from appsetctl.planning.reconcile import Job, Result
+
+
+def plan_against_export(project: Project, options: DiffOptions) -> Plan:
+    world, admissions = project.world, project.admissions
+    controller = Controller(world.settings, registry_of(world))
+    export = Export(project, options.current, world.settings.namespace)
+    draft = Draft(controller, allow_unknown=options.allow_unknown)
+    draft.add_problems([*project.world_problems(world), *export.problems, *inventory_gaps(project.inventory)])
+
+    twins = twin_keys(admission.application_set for admission in admissions)
+    jobs = []
+    for admission in admissions:
+        application_set = admission.application_set
+        if (application_set.namespace, application_set.name) in twins:
+            outcome = Outcome(application_set, "unknown", (), (twin_problem(application_set),))
+        else:
+            outcome = export.checked(Expansion(admission, world).outcome(), controller.registry)
+        if outcome.status == "generated":
+            jobs.append(
+                Job(outcome, export.owned_by(application_set), ExportCauses(application_set), controller)
+            )
+        else:
+            draft.add_set(application_set, outcome.status, Result(), outcome.problems)
+    for job, result in zip(jobs, settle(jobs, export.applications, (), reconcile_or_give_up), strict=True):
+        draft.add_set(job.outcome.application_set, "predicted", result, job.outcome.problems)
+    return draft.finish("the current Applications with what the sets generate")
+
+
+def twin_keys(application_sets: Iterable[ApplicationSet]) -> set[Key]:
+    copies = Counter((each.namespace, each.name) for each in application_sets)
+    return {key for key, number in copies.items() if number > 1}
+
+
+def twin_problem(application_set: ApplicationSet) -> Problem:
+    return Problem(
+        "error",
+        "ambiguous-set",
+        f"several sets are named {application_set.name}, and the export can belong to only one of them",
+        application_set.location,
+        "Name only the files of that Argo CD instance, as PATH or in the `paths` of a file for --config.",
+        application_set.name,
+    )

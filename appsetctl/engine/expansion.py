@@ -1,0 +1,115 @@
+"""From an admitted ApplicationSet to its outcome: generated, frozen or unknown."""
+
+from typing import Literal
+
+from appsetctl.generators.context import Context, Run
+from appsetctl.generators.dispatch import check_size, run_entry
+from appsetctl.generators.walk import ROOT
+from appsetctl.manifests.admission import Admission
+from appsetctl.model.application import Application, owner_reference
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.differences import same
+from appsetctl.model.errors import AppsetctlError, ArgoCDError, CannotPredict
+from appsetctl.model.outcome import Outcome
+from appsetctl.model.problem import Problem
+from appsetctl.world.world import World
+
+_ERRORS_SHOWN = 5
+
+
+class Expansion:
+    """The generators run at once. The template is rendered when the outcome is first asked for."""
+
+    def __init__(self, admission: Admission, world: World) -> None:
+        self.admission = admission
+        self.application_set = admission.application_set
+        self.errors: list[AppsetctlError] = list(admission.errors)
+        self.runs: list[Run] = []  # Of the top-level generators.
+        self.context = Context(self.application_set, world)
+        self._outcome: Outcome | None = None
+        if not self.errors:
+            self._run_generators()
+
+    @property
+    def is_refused(self) -> bool:
+        return any(isinstance(error, ArgoCDError) for error in self.admission.errors)
+
+    def has_same_parameters(self, other: "Expansion") -> bool:
+        """Ask before rendering either: a template can change its parameters."""
+        ours, theirs = ([[row.values for row in run.kept] for run in side.runs] for side in (self, other))
+        return not (self.errors or other.errors) and same(ours, theirs)
+
+    def outcome(self) -> Outcome:
+        if self._outcome is None:
+            applications = self._render()
+            problems = [
+                *self._error_problems(),
+                *self.admission.problems,
+                *self.context.problems,
+                *self._unstable(),
+            ]
+            status = self._status()
+            kept = tuple(applications) if status == "generated" else ()
+            self._outcome = Outcome(self.application_set, status, kept, tuple(dict.fromkeys(problems)))
+        return self._outcome
+
+    def _run_generators(self) -> None:
+        for index, entry in enumerate(self.application_set.spec.get("generators", ())):
+            try:
+                self.runs += run_entry(entry, (*ROOT, index), self.context)
+                check_size(sum(len(run.kept) for run in self.runs), ROOT)
+            except AppsetctlError as error:
+                self.errors.append(error)
+                if error.code == "limit":
+                    self.runs = []
+                    return
+
+    def _render(self) -> list[Application]:
+        applications = []
+        owners = [owner_reference(self.application_set.name)]
+        for run in self.runs:
+            for parameters in run.kept:
+                try:
+                    manifest = self.context.renderer.application(
+                        parameters, run.spec.get("template"), run.path
+                    )
+                except AppsetctlError as error:
+                    self.errors.append(error)
+                    if isinstance(error, CannotPredict) or len(self.errors) >= _ERRORS_SHOWN:
+                        return []
+                    continue
+                manifest = {**manifest, "metadata": {**manifest["metadata"], "ownerReferences": owners}}
+                applications.append(Application(manifest, parameters, run.path))
+        return applications
+
+    def _status(self) -> Literal["generated", "frozen", "unknown"]:
+        """An error of Argo CD's freezes the set whatever the missing data would add."""
+        if not self.errors:
+            return "generated"
+        if any(isinstance(error, CannotPredict) for error in self.admission.errors):
+            return "unknown"
+        return "frozen" if any(isinstance(error, ArgoCDError) for error in self.errors) else "unknown"
+
+    def _error_problems(self) -> list[Problem]:
+        return [problem_of(error, self.application_set) for error in self.errors]
+
+    def _unstable(self) -> list[Problem]:
+        if not self.context.renderer.notices:
+            return []
+        functions = ", ".join(sorted(self.context.renderer.notices))
+        return [
+            Problem(
+                "warning",
+                "unstable-template",
+                f"the result of {functions} varies, so the Application will change at every reconcile",
+                self.application_set.locate(("spec", "template"), 0),
+                "Derive the value from the parameters (sort what comes from a map with sortAlpha).",
+                self.application_set.name,
+            )
+        ]
+
+
+def problem_of(error: AppsetctlError, application_set: ApplicationSet) -> Problem:
+    if error.location is None:
+        error.location = application_set.locate(error.key_path or ("metadata", "name"), error.line_offset)
+    return error.problem(application_set=application_set.name)

@@ -1,0 +1,67 @@
+"""`generate`: the Applications of every selected set."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from appsetctl.engine.expansion import Expansion
+from appsetctl.engine.project import Project
+from appsetctl.generators.walk import KINDS, ROOT
+from appsetctl.model.outcome import ExitCode, Generation, Outcome, worst
+from appsetctl.model.problem import Problem
+from appsetctl.planning.registry import Registry
+from appsetctl.planning.validation import refusals, skipped
+from appsetctl.workspace.inventory import Inventory
+from appsetctl.world.world import World
+
+_EXIT_CODES = {"generated": ExitCode.DONE, "frozen": ExitCode.ARGOCD_ERROR, "unknown": ExitCode.NO_PREDICTION}
+
+
+def generate(project: Project) -> Generation:
+    """What Argo CD's generate API answers. What the controller finds afterwards is only a warning here."""
+    world = project.world
+    outcomes = [
+        _as_the_api_answers(Expansion(admission, world).outcome(), world) for admission in project.admissions
+    ]
+    gaps = list(inventory_gaps(project.inventory))
+    problems = [*project.world_problems(world), *gaps, *(p for outcome in outcomes for p in outcome.problems)]
+    exit_code = worst(*(_EXIT_CODES[outcome.status] for outcome in outcomes))
+    if any(gap.severity == "error" for gap in gaps):
+        exit_code = ExitCode.NO_PREDICTION
+    return Generation(tuple(outcomes), tuple(problems), exit_code)
+
+
+def registry_of(world: World) -> Registry:
+    return Registry(world.fixtures.clusters, world.fixtures.projects, complete=world.complete)
+
+
+def inventory_gaps(inventory: Inventory) -> Iterator[Problem]:
+    """The sets that were seen, and not loaded."""
+    yield from inventory.problems
+    yield from (error.problem("warning") for error in inventory.unreadable.values())
+    for unbuilt in inventory.unbuilt:
+        message = (
+            f"{unbuilt.directory or '.'} shapes an ApplicationSet with {unbuilt.kind}, and was not built"
+        )
+        yield Problem("warning", "not-built", message, fix=unbuilt.fix)
+
+
+def _as_the_api_answers(outcome: Outcome, world: World) -> Outcome:
+    application_set = outcome.application_set
+    generators = application_set.spec.get("generators", [])
+    if outcome.status == "generated" and {} in generators:
+        error = Problem(
+            "error",
+            "unknown-generator",
+            "this entry holds no generator: Argo CD's API refuses the set, and its controller generates nothing here",
+            application_set.locate((*ROOT, generators.index({})), 0),
+            f"Name one of {', '.join(KINDS)}.",
+            application_set.name,
+        )
+        return Outcome(application_set, "frozen", (), (error, *outcome.problems))
+    later = [
+        *skipped(application_set, outcome.applications, registry_of(world), world.settings.release).values()
+    ]
+    later += [
+        problem for application in outcome.applications for problem in refusals(application_set, application)
+    ]
+    return outcome._replace(problems=(*outcome.problems, *(replace(p, severity="warning") for p in later)))

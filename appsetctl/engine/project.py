@@ -1,0 +1,147 @@
+"""The ApplicationSets that a command works on, and the world around them."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Self
+
+from appsetctl.engine.options import WorldOptions
+from appsetctl.manifests.admission import Admission, admit
+from appsetctl.manifests.documents import Document, read_file
+from appsetctl.model.errors import CannotPredict
+from appsetctl.model.problem import Problem
+from appsetctl.model.releases import MODELLED, Release
+from appsetctl.workspace.config import Config, find_config, parse_config
+from appsetctl.workspace.exports import read_fixture_documents
+from appsetctl.workspace.inventory import Inventory
+from appsetctl.workspace.search import search_paths
+from appsetctl.world.fixtures.controller import read_settings
+from appsetctl.world.fixtures.loading import load_fixtures
+from appsetctl.world.git.clone import Clone
+from appsetctl.world.git.repositories import Repositories
+from appsetctl.world.world import World
+
+
+class Project:
+    """Nothing is read until it is needed. It holds clones open: close it, or use it in a `with`."""
+
+    def __init__(
+        self, paths: Sequence[str], options: WorldOptions, cwd: Path, config: Config | None = None
+    ) -> None:
+        self.paths = tuple(paths)
+        self.options = options
+        self.cwd = cwd.resolve()
+        self.read_stdin = cache(_read_stdin)
+        self.config = self._read_config() if config is None else config
+        named = {**self.config.repos, **{url: self.cwd / folder for url, folder in options.repos.items()}}
+        implicit = [self.cwd, *(self.cwd / path for path in self.paths if path != "-")]
+        self.complete = options.complete or self.config.complete
+        self.repositories = Repositories(
+            named, implicit, target_branch=options.target_branch, complete=self.complete
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.repositories.close()
+
+    def variant(self, *, options: WorldOptions | None = None, config: Config | None = None) -> "Project":
+        """The same sets, under other options or another configuration. It must be closed on its own."""
+        other = Project(
+            self.paths, options or self.options, self.cwd, self.config if config is None else config
+        )
+        other.read_stdin = self.read_stdin
+        return other
+
+    @cached_property
+    def fixture_paths(self) -> list[Path]:
+        return [self.cwd / path for path in self.options.fixtures] or list(self.config.fixtures)
+
+    @cached_property
+    def fixture_documents(self) -> list[Document]:
+        return read_fixture_documents(self.fixture_paths, self.cwd)
+
+    @cached_property
+    def world(self) -> World:
+        return self.world_with(self.repositories, self.fixture_documents)
+
+    def world_with(self, repositories: Repositories, fixture_documents: Iterable[Document]) -> World:
+        options, config = self.options, self.config
+        version = options.argocd_version or config.version
+        override = options.enable_policy_override
+        fixtures = load_fixtures(fixture_documents, namespace=config.namespace)
+        settings = read_settings(
+            fixtures,
+            release=Release.parse(version) if version else MODELLED,
+            policy=options.policy or config.policy,
+            enable_policy_override=config.enable_policy_override if override is None else override,
+        )
+        return World(repositories, fixtures, settings, self.complete)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return search_paths(self.paths, self.config, self.repositories, cwd=self.cwd, stdin=self.read_stdin)
+
+    @cached_property
+    def admissions(self) -> list[Admission]:
+        """The selected sets, as the API server takes them. Having none is an error."""
+        found = [admit_in(self.world, item.document) for item in self.inventory.sets]
+        selected = [admission for admission in found if self.selects(admission.application_set.name)]
+        if not selected:
+            raise self.nothing_found(self.inventory, [admission.application_set.name for admission in found])
+        return selected
+
+    def selects(self, name: str) -> bool:
+        wanted = not self.options.sets or any(fnmatchcase(name, glob) for glob in self.options.sets)
+        return wanted and not any(fnmatchcase(name, glob) for glob in self.options.skip_sets)
+
+    def nothing_found(self, inventory: Inventory, names: Sequence[str]) -> CannotPredict:
+        if names:
+            message = "--set and --skip-set leave no ApplicationSet"
+            return CannotPredict(
+                message, fix=f"There are: {', '.join(sorted(set(names)))}.", code="nothing-found"
+            )
+        if inventory.unreadable:
+            return next(iter(inventory.unreadable.values()))
+        fix = inventory.unbuilt[0].fix if inventory.unbuilt else "Name a file or folder that holds one."
+        where = ", ".join(self.paths) or "this folder"
+        return CannotPredict(f"found no ApplicationSet in {where}", fix=fix, code="nothing-found")
+
+    def world_problems(self, world: World) -> list[Problem]:
+        problems = list(world.fixtures.problems)
+        if world.settings.release < MODELLED:
+            message = f"Argo CD {world.settings.release} is older than the {MODELLED} that is modelled"
+            problems.append(
+                Problem("warning", "older-release", message, fix="The answers are those of the latter.")
+            )
+        return problems
+
+    def shown(self, path: Path) -> str:
+        try:
+            return Path(os.path.relpath(path, self.cwd)).as_posix()
+        except ValueError:  # On another Windows drive.
+            return path.as_posix()
+
+    def _read_config(self) -> Config:
+        named = self.options.config and (self.cwd / self.options.config)
+        clone = Clone.containing(named.parent if named else self.cwd)
+        file = named or find_config(self.cwd, clone.root if clone else None)
+        if file is None:
+            return Config()
+        shown = self.shown(file)
+        return parse_config(read_file(file, shown), file, shown, clone.root if clone else file.parent)
+
+
+def admit_in(world: World, document: Document) -> Admission:
+    return admit(document, default_namespace=world.settings.namespace, release=world.settings.release)
+
+
+def _read_stdin() -> bytes:
+    return sys.stdin.buffer.read()

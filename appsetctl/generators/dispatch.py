@@ -1,0 +1,99 @@
+"""Running the entries of a `generators` list: which generator, its interpolation, and its selector."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from appsetctl.generators.context import Context, Run
+from appsetctl.generators.parameters import flatten
+from appsetctl.generators.selector import parse_selector
+from appsetctl.generators.walk import COMBINING, decoded, kinds_in
+from appsetctl.model.errors import AppsetctlError, ArgoCDError, CannotPredict
+from appsetctl.model.parameters import Json, ParameterSet
+from appsetctl.model.problem import KeyPath
+from appsetctl.model.releases import LaterChange
+
+MAX_PARAMETER_SETS = 50_000  # From one generator.
+MAX_PARAMETER_SETS_IN_ALL = 300_000  # From all runs of one set's generators.
+
+# Imported on first use: a run pays only for the generators that it has.
+_MODULES = {
+    "list": "elements",
+    "clusters": "clusters",
+    "git": "git",
+    "scmProvider": "scm_provider",
+    "clusterDecisionResource": "cluster_decision",
+    "pullRequest": "pull_request",
+    "matrix": "matrix",
+    "merge": "merge",
+    "plugin": "plugin",
+}
+
+
+def run_entry(entry: Json, path: KeyPath, context: Context, outer: ParameterSet | None = None) -> list[Run]:
+    """One run for each kind that the entry names. `outer` is a matrix's first parameter set."""
+    # The selector is read before interpolation: selector/not-interpolated-in-a-matrix.
+    selector = parse_selector(entry.get("selector") or {}, (*path, "selector"), values_are_labels=False)
+    if outer is not None and outer.values:
+        values_too = context.settings.release.has(LaterChange.MATRIX_VALUES_SEE_FIRST)
+        entry = context.renderer.generator(entry, outer.values, path, values_too=values_too)
+    runs = []
+    for kind in kinds_in(entry):
+        yielded = kept = _run_generator(kind, entry[kind], (*path, kind), context)
+        if selector.requirements:
+            kept = [row for row in yielded if selector.matches(flatten(row.values, into_string_maps=True))]
+        runs.append(Run((*path, kind), entry[kind], yielded, kept))
+    context.runs += runs
+    return runs
+
+
+def run_child(
+    entry: Json, path: KeyPath, context: Context, outer: ParameterSet | None = None
+) -> list[ParameterSet]:
+    """A child of a matrix or merge, which must name exactly one kind."""
+    try:
+        runs = run_entry(decoded(entry, path), path, context, outer)
+    except ArgoCDError as error:
+        if outer is not None and "values" in (error.key_path or ()):
+            _mention_later_release(error, context)
+        raise
+    if not runs:
+        too_deep = sum(key in COMBINING for key in path) > 1
+        fix = "A matrix or merge can be nested only once." if too_deep else "Check the spelling of its name."
+        raise ArgoCDError("this entry holds no generator that Argo CD knows here", fix=fix, key_path=path)
+    if len(runs) > 1:
+        kinds = " and ".join(str(run.path[-1]) for run in runs)
+        raise ArgoCDError(f"one entry holds both {kinds}", fix="Give each its own `- ` item.", key_path=path)
+    return runs[0].kept
+
+
+def check_size(count: int, path: KeyPath, limit: int = MAX_PARAMETER_SETS) -> None:
+    if count > limit:
+        raise CannotPredict(
+            f"the generators yield more than {limit:,} parameter sets, which is appsetctl's limit",
+            fix="Narrow them, or split the ApplicationSet.",
+            code="limit",
+            key_path=path,
+        )
+
+
+def _run_generator(kind: str, spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
+    module = import_module(f"appsetctl.generators.{_MODULES[kind]}")
+    generate: Callable[[Json, KeyPath, Context], list[ParameterSet]] = module.generate
+    try:
+        yielded = generate(spec, path, context)
+    except AppsetctlError as error:
+        error.key_path = error.key_path or path
+        raise
+    context.work += len(yielded) + 1
+    check_size(len(yielded), path)
+    check_size(context.work, path, MAX_PARAMETER_SETS_IN_ALL)
+    return yielded
+
+
+def _mention_later_release(error: ArgoCDError, context: Context) -> None:
+    change = LaterChange.MATRIX_VALUES_SEE_FIRST
+    if error.code == "template-error" and not context.settings.release.has(change):
+        error.fix = (
+            f"In Argo CD {context.settings.release}, these `values` cannot read the matrix's first generator; from "
+            f"{change.since} they can. Use the parameter in the template, or pass --argocd-version."
+        )

@@ -1,0 +1,97 @@
+"""The merge generator: later generators override the first one's parameter sets, key by key."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from appsetctl.generators.context import Context
+from appsetctl.generators.dispatch import run_child
+from appsetctl.generators.overlay import overlay
+from appsetctl.golang.json import marshal
+from appsetctl.model.differences import ABSENT, same
+from appsetctl.model.errors import ArgoCDError
+from appsetctl.model.parameters import Json, ParameterSet
+from appsetctl.model.problem import KeyPath
+
+
+def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
+    children = spec.get("generators") or []
+    if len(children) < 2:
+        raise ArgoCDError(
+            "a merge needs at least two generators", fix="Add one, or drop the merge.", key_path=path
+        )
+    layers = [run_child(child, (*path, "generators", index), context) for index, child in enumerate(children)]
+    keys = spec.get("mergeKeys") or []
+    if not keys:
+        raise ArgoCDError("a merge needs mergeKeys", fix="Name the parameters to match by.", key_path=path)
+    merged = _by_key(layers[0], keys, path, context)
+    for layer in layers[1:]:
+        leaks = _LeakWatch(merged.values(), path, context)
+        for key, override in _by_key(layer, keys, path, context).items():
+            if (base := merged.get(key)) is None:
+                continue
+            if context.go_template:
+                values = overlay(base.values, override.values, path, leaks.on_write)
+            else:
+                values = base.values | override.values
+            merged[key] = ParameterSet(values, base.origins + override.origins)
+    return list(merged.values())
+
+
+def merge_key(parameters: ParameterSet, keys: list[str]) -> str:
+    """Compared as JSON, so a missing key equals null: merge/keys-compare-with-their-type."""
+    return marshal({key: parameters.values.get(key) for key in keys})
+
+
+def _by_key(
+    layer: list[ParameterSet], keys: list[str], path: KeyPath, context: Context
+) -> dict[str, ParameterSet]:
+    found: dict[str, ParameterSet] = {}
+    for parameters in layer:
+        key = merge_key(parameters, keys)
+        if key in found:
+            fix = "Add a merge key that tells them apart."
+            if context.go_template and any("." in name and name not in parameters.values for name in keys):
+                fix = (
+                    "With goTemplate a merge key is a top-level name: a dotted one is missing from every set."
+                )
+            raise ArgoCDError(
+                f"{found[key].describe()} and {parameters.describe()} have the same merge key {key}",
+                fix=fix,
+                key_path=(*path, "mergeKeys"),
+            )
+        found[key] = parameters
+    return found
+
+
+class _LeakWatch:
+    """Tells the user when an override writes into a map that several parameter sets share."""
+
+    def __init__(self, rows: Iterable[ParameterSet], path: KeyPath, context: Context) -> None:
+        self._holders = Counter(id(nested) for row in rows for nested in _nested_maps(row.values))
+        self._written: dict[tuple[int, str], Any] = {}
+        self._path = path
+        self._context = context
+
+    def on_write(self, target: Json, key: str, value: Any) -> None:
+        if self._holders[id(target)] < 2:
+            return
+        fix = "Keep values that are overridden at the top level of the parameters, not in a nested map."
+        if not same(self._written.setdefault((id(target), key), value), value):
+            message = (
+                f"overrides give different values to `{key}` in a shared map: Argo CD picks one at random"
+            )
+            self._context.notice("random-result", message, self._path, fix)
+        elif not same(target.get(key, ABSENT), value):
+            message = (
+                f"an override of `{key}` leaks: the map that holds it is shared by "
+                f"{self._holders[id(target)]} parameter sets of a matrix, and all of them change"
+            )
+            self._context.notice("override-leaks", message, self._path, fix)
+
+
+def _nested_maps(values: Json) -> Iterator[Json]:
+    for value in values.values():
+        if isinstance(value, dict):
+            yield value
+            yield from _nested_maps(value)

@@ -1,0 +1,45 @@
+"""An update that changes the destination deletes no Application, but is as dangerous as one that does."""
+
+from collections.abc import Iterable, Iterator
+
+from appsetctl.model.application import Application
+from appsetctl.model.plan import Change
+from appsetctl.model.problem import Problem
+from appsetctl.planning.registry import Registry
+
+
+def destination_warnings(changes: Iterable[Change], registry: Registry) -> Iterator[Problem]:
+    for change in changes:
+        if change.before is None or change.after is None:
+            continue
+        before, after = Application(change.before), Application(change.after)
+        old_cluster, old_namespace = (
+            registry.cluster_name(before.destination),
+            before.destination.get("namespace"),
+        )
+        if old_cluster != change.cluster:
+            code = "workloads-stranded"
+            message = (
+                f"moves from {old_cluster} to {change.cluster}: its workloads on {old_cluster} are stranded"
+            )
+            if ("name" in before.destination) != ("name" in after.destination) and not (
+                registry.lists(before.destination) and registry.lists(after.destination)
+            ):
+                message += ", unless those are one cluster"
+            fix = "Nothing will delete or update them. Remove them by hand once the new ones run."
+        elif old_namespace and old_namespace != change.destination_namespace:
+            move = f"moves from the namespace {old_namespace} to {change.destination_namespace or 'none'}"
+            if after.prunes_automatically and "Prune=false" not in after.sync_options:
+                code = "workloads-pruned"
+                message = f"{move}: its next sync deletes the workloads in {old_namespace}, volumes included"
+            else:
+                code = "workloads-doubled"
+                message = (
+                    f"{move}: both copies run, until a sync with pruning deletes the old one and its volumes"
+                )
+            fix = "Move the data first, or mark what must stay with Prune=false."
+        else:
+            continue
+        yield Problem(
+            "warning", code, f"{change.name} {message}", change.location, fix, change.application_set
+        )

@@ -1,0 +1,76 @@
+"""`ignoreApplicationDifferences`: taking fields out of an Application before it is compared."""
+
+from typing import Any
+
+from appsetctl.golang.errors import BeyondReach, GoError
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.errors import ArgoCDError, CannotPredict
+from appsetctl.model.parameters import Json
+from appsetctl.model.problem import KeyPath
+
+_RULES: KeyPath = ("spec", "ignoreApplicationDifferences")
+
+
+def without_ignored(application_set: ApplicationSet, manifest: Json) -> Json:
+    """A jq expression that does not compile fails every Application, also those that its rule does not name."""
+    name = manifest["metadata"].get("name")
+    for index, rule in enumerate(application_set.spec.get("ignoreApplicationDifferences", ())):
+        applies = rule.get("name", "") in ("", name)
+        for pointer in rule.get("jsonPointers", ()) if applies else ():
+            manifest = _without(manifest, pointer_steps(pointer))
+        for position, expression in enumerate(rule.get("jqPathExpressions", ())):
+            place = (*_RULES, index, "jqPathExpressions", position)
+            manifest = _without_selected(manifest, expression, place, applies=applies)
+    return manifest
+
+
+def pointer_steps(pointer: str) -> list[str]:
+    # Whatever stands before the first slash is dropped, so `spec/x` means `/x`.
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def _without(value: Any, steps: list[str]) -> Any:
+    """A copy that lacks what the steps lead to. Steps that lead nowhere change nothing."""
+    if not steps:
+        return value
+    key: Any = steps[0]
+    if isinstance(value, list):
+        digits = key[1:] if key.startswith(("+", "-")) else key
+        if not (
+            digits.isascii()
+            and digits.isdigit()
+            and len(digits) < 19
+            and -len(value) <= int(key) < len(value)
+        ):
+            return value
+        key = int(key)
+    elif not isinstance(value, dict) or key not in value:
+        return value
+    copy = value.copy()
+    if len(steps) == 1:
+        del copy[key]
+    else:
+        copy[key] = _without(value[key], steps[1:])
+    return copy
+
+
+def _without_selected(manifest: Json, expression: str, place: KeyPath, *, applies: bool) -> Json:
+    from appsetctl.manifests.jq import compile_deletion
+
+    try:
+        deletion = compile_deletion(expression)
+        return deletion.apply(manifest) if applies else manifest
+    except GoError as error:
+        raise ArgoCDError(
+            f"the jq expression does not compile, so no existing Application is updated: {error}",
+            fix="Correct the expression; try it with `jq 'del(…)'`.",
+            code="invalid-ignore-rule",
+            key_path=place,
+        ) from None
+    except BeyondReach as error:
+        raise CannotPredict(
+            f"the jq expression cannot be predicted: {error}",
+            fix="Write it with paths, `select` and tests, or as a JSON pointer.",
+            code="limit",
+            key_path=place,
+        ) from None

@@ -1,0 +1,84 @@
+"""What the cluster holds after the controller has written one Application."""
+
+from appsetctl.manifests.applications import as_stored
+from appsetctl.manifests.merge_patch import apply_merge_patch, make_merge_patch
+from appsetctl.model.application import API_VERSION, Application, owner_reference
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.differences import same
+from appsetctl.model.parameters import Json
+from appsetctl.model.releases import LaterChange
+from appsetctl.model.settings import ControllerSettings
+from appsetctl.planning.ignore_rules import without_ignored
+from appsetctl.planning.normalise import normalised
+from appsetctl.planning.rolling_sync import steps_of, without_auto_sync
+
+_ALWAYS_PRESERVED = (
+    "notified.notifications.argoproj.io",
+    "argocd.argoproj.io/refresh",
+    "argocd.argoproj.io/hydrate",
+)
+HOOK_FINALIZERS = ("pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io")
+
+
+class Store:
+    """The writes of one set, under one controller."""
+
+    def __init__(self, application_set: ApplicationSet, settings: ControllerSettings) -> None:
+        self._set = application_set
+        self._release = settings.release
+        self._rolling = settings.progressive_syncs and bool(steps_of(application_set))
+        preserved = application_set.spec.get("preservedFields", {})
+        self._preserved = {
+            "labels": (*preserved.get("labels", ()), *settings.preserved_labels),
+            "annotations": (
+                *preserved.get("annotations", ()),
+                *settings.preserved_annotations,
+                *_ALWAYS_PRESERVED,
+            ),
+        }
+        self.ignores = bool(application_set.spec.get("ignoreApplicationDifferences"))
+
+    def created(self, desired: Application) -> Json:
+        manifest = without_auto_sync(desired.manifest) if self._rolling else desired.manifest
+        return normalised(manifest, self._release)
+
+    def updated(self, desired: Application, live: Json, *, ignoring: bool = True) -> Json:
+        """Returns `live` itself if nothing is written."""
+        wanted = self.created(desired)
+        wanted = {**wanted, "metadata": self._metadata(wanted["metadata"], live["metadata"])}
+        if not self.ignores and same(wanted, live):
+            return live
+        before = as_stored(live)
+        later = self._release.has(LaterChange.NORMALISE_BEFORE_IGNORING)
+        if later:
+            before = normalised(before, self._release)
+        if self.ignores and ignoring:
+            before, wanted = (as_stored(without_ignored(self._set, side)) for side in (before, wanted))
+        if not later:
+            before, wanted = normalised(before, self._release), normalised(wanted, self._release)
+        # A merge patch writes a list whole, so without its ignored parts: updates/ignore-in-multi-source-list.
+        after: Json = apply_merge_patch(live, make_merge_patch(before, wanted))
+        return live if same(after, live) else after
+
+    def owns_reference(self, reference: Json) -> bool:
+        group = str(reference.get("apiVersion", "")).partition("/")[0]
+        expected = (API_VERSION.partition("/")[0], "ApplicationSet", self._set.name)
+        return (group, reference.get("kind"), reference.get("name")) == expected
+
+    def _metadata(self, generated: Json, live: Json) -> Json:
+        metadata = {
+            key: value for key, value in live.items() if key not in ("labels", "annotations", "finalizers")
+        }
+        for field, keys in self._preserved.items():
+            present = live.get(field, {})
+            if merged := generated.get(field, {}) | {key: present[key] for key in keys if key in present}:
+                metadata[field] = merged
+        hooks = [
+            name for hook in HOOK_FINALIZERS for name in live.get("finalizers", ()) if name.startswith(hook)
+        ]
+        if finalizers := [*generated.get("finalizers", ()), *hooks]:
+            metadata["finalizers"] = finalizers
+        if Application({"metadata": live}).owner != self._set.name:
+            others = [owner for owner in live.get("ownerReferences", ()) if not self.owns_reference(owner)]
+            metadata["ownerReferences"] = [*others, owner_reference(self._set.name)]
+        return metadata

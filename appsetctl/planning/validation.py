@@ -1,0 +1,80 @@
+"""What the controller checks between generating and writing. A fault skips that one Application."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from appsetctl.manifests.metadata_rules import metadata_faults
+from appsetctl.model.application import Application
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.problem import KeyPath, Problem
+from appsetctl.model.releases import LaterChange, Release
+from appsetctl.planning.registry import Registry
+
+_TEMPLATE: KeyPath = ("spec", "template")
+
+
+def skipped(
+    application_set: ApplicationSet, applications: Sequence[Application], registry: Registry, release: Release
+) -> dict[str, Problem]:
+    """The names that the controller neither writes nor deletes, each with its error."""
+    copies = Counter(application.name for application in applications)
+    found: dict[str, Problem] = {}
+
+    def skip(name: str, code: str, message: str, place: KeyPath, fix: str) -> None:
+        location = application_set.locate((*_TEMPLATE, *place), 0)
+        found[name] = Problem("error", code, message, location, fix, application_set.name)
+
+    for application in applications:
+        name = application.name
+        if name in found:
+            continue
+        if copies[name] > 1:
+            twins = [twin for twin in applications if twin.name == name][:2] if len(found) < 100 else []
+            message = f"{copies[name]} Applications are named {name!r}, so none of them is written"
+            message += "".join(
+                f"; one is from {twin.parameters.describe()}" for twin in twins if twin.parameters
+            )
+            fix = "Put a parameter that tells them apart into the name."
+            if "{{" in name and not application_set.go_template:
+                fix = "The placeholder was not replaced: `{{ .x }}` needs `goTemplate: true`."
+            skip(name, "duplicate-name", message, ("metadata", "name"), fix)
+        elif not name and release.has(LaterChange.EMPTY_NAME_IS_SKIPPED):
+            skip(name, "invalid-metadata", "an Application has no name", ("metadata", "name"), "Give it one.")
+        elif fault := registry.project_fault(application.spec.get("project", "")):
+            fix = "Name a project that exists."
+            skip(
+                name,
+                "unknown-project",
+                f"{_subject(application)} is skipped: {fault}",
+                ("spec", "project"),
+                fix,
+            )
+        elif fault := registry.destination_fault(application.destination):
+            fix = "Give either the `name` or the `server` of one registered cluster."
+            message = f"{_subject(application)} is skipped: {fault}"
+            skip(name, "invalid-destination", message, ("spec", "destination"), fix)
+    return found
+
+
+def refusals(application_set: ApplicationSet, application: Application) -> Iterator[Problem]:
+    """Why the API server refuses to store an Application. A stand-in's made-up names are not judged."""
+    if application.stand_in:
+        return
+    for place, fault in metadata_faults(application.metadata):
+        fix = "Pass the parameter through `normalize` or `slugify`, or use its normalized form."
+        if not application.name:
+            since = LaterChange.EMPTY_NAME_IS_SKIPPED.since
+            fix = f"Give it a name. From Argo CD {since} this no longer blocks deletes (--argocd-version)."
+        yield Problem(
+            "error",
+            "invalid-metadata",
+            f"Kubernetes refuses {_subject(application)}: {fault}",
+            application_set.locate((*_TEMPLATE, "metadata", *place), 0),
+            fix,
+            application_set.name,
+        )
+
+
+def _subject(application: Application) -> str:
+    name = application.name or "an Application"
+    return f"{name} (from {application.parameters.describe()})" if application.parameters else name
