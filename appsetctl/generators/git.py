@@ -19,7 +19,7 @@ from appsetctl.model.problem import KeyPath, Location
 from appsetctl.world.git.checkout import Checkout
 from appsetctl.world.git.tree import Tree
 
-__all__ = ["could_match", "generate", "verdict"]
+__all__ = ["could_match", "generate", "project_error", "verdict"]
 
 
 class _Found(NamedTuple):
@@ -50,6 +50,27 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
         with_values(Origin(one.subject, one.name, path, parameters(one, prefix)), spec, context)
         for one in found
     ]
+
+
+def project_error(context: Context) -> ArgoCDError | None:
+    """What freezes the set in the controller, though `generate` only warns of an unknown project.
+
+    A git generator looks the project up first: git-directories/unknown-project-fails-the-generator.
+    """
+    project = context.application_set.spec.get("template", {}).get("spec", {}).get("project", "")
+    world = context.world
+    is_unknown = (
+        world.complete and "{{" not in project and project not in ("default", *world.fixtures.projects)
+    )
+    if (project and not is_unknown) or not any(run.path[-1] == "git" for run in context.runs):
+        return None
+    return ArgoCDError(
+        "a git generator looks up the project of `spec.template`, "
+        + (f"and {project} does not exist" if project else "which is empty"),
+        fix="Name a project that exists there, even if a generator's own template replaces it.",
+        code="unknown-project",
+        key_path=("spec", "template", "spec", "project"),
+    )
 
 
 def _directories(tree: Tree, entries: tuple[Entry, ...], setting: bool, /) -> list[_Found]:

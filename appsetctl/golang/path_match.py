@@ -57,11 +57,6 @@ def compile_path_pattern(pattern: str) -> PathPattern:
     return PathPattern(pattern)
 
 
-def path_matches(pattern: str, path: str) -> bool:
-    """Raises BadPattern."""
-    return compile_path_pattern(pattern).matches(path)
-
-
 def _fits(chunk: list[str | OneOf], text: str) -> bool:
     return len(chunk) == len(text) and all(
         token == character if isinstance(token, str) else token.allows(character)

@@ -73,8 +73,8 @@ class FollowingLinks:
         if path not in self._through_links:
             if len(self._through_links) >= MAX_PATHS_THROUGH_LINKS:
                 raise CannotPredict(
-                    f"more than {MAX_PATHS_THROUGH_LINKS:,} paths lead through symbolic links, such as {path[:80]}",
-                    fix="Look for links that form a loop.",
+                    f"more than {MAX_PATHS_THROUGH_LINKS:,} paths lead through symbolic links",
+                    fix=f"Look for links that form a loop, as in {path[:80]}.",
                     code="limit",
                 )
             self._through_links[path] = self._checkout.resolve(path)

@@ -76,9 +76,10 @@ class FolderTree(Tree):
 
     def _read_link(self, path: str) -> bytes:
         try:
-            return os.readlink(self._on_disk(path)).replace(os.fsencode(os.sep), b"/")
+            target = os.readlink(self._on_disk(path))  # noqa: PTH115 (a Path would tidy the target)
         except OSError as error:
             raise unreadable(path, error) from error
+        return target.replace(os.fsencode(os.sep), b"/")
 
     def _read_file(self, path: str) -> bytes:
         """Without a file object, which would double the time for a small file."""

@@ -1,6 +1,7 @@
 """Commits, trees and blobs, from dulwich's object store."""
 
 import re
+import weakref
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,10 +56,8 @@ class Objects:
     def tree(self, object_id: bytes, path: str) -> TreeObject:
         if object_id not in self._trees:
             tree = TreeObject({}, {})
-            entries = re.findall(
-                rb"(?s)([0-7]+) ([^\0]*)\0(.{%d})" % self.id_size, self.blob(object_id, path)
-            )
-            for mode, raw_name, entry_id in entries:
+            entry = rb"(?s)([0-7]{1,7}) ([^\0]*)\0(.{%d})" % self.id_size
+            for mode, raw_name, entry_id in re.findall(entry, self.blob(object_id, path)):
                 name = decode_path(raw_name)
                 if "/" in name or name.lower() in ("", ".", "..", ".git"):
                     raise CannotPredict(
@@ -110,7 +109,9 @@ class Objects:
         from dulwich.object_store import DiskObjectStore
 
         folder = str(self._layout.common / "objects")
-        return DiskObjectStore(folder, object_format=get_object_format(self.algorithm))
+        store = DiskObjectStore(folder, object_format=get_object_format(self.algorithm))
+        weakref.finalize(self, store.close)  # Left open, it prints tracebacks when Python exits.
+        return store
 
     def _raw(self, object_id: str) -> tuple[int, bytes] | None:
         if len(object_id) != 2 * self.id_size:
@@ -121,7 +122,7 @@ class Objects:
             return None
         except Exception as error:  # dulwich has no one error for a damaged object.
             raise CannotPredict(
-                f"object {object_id} of {self._layout.root} cannot be read: {error or type(error).__name__}",
+                f"object {object_id} of {self._layout.root} cannot be read: {error!r}",
                 fix="Run `git fsck` there, or clone it again.",
                 code="unreadable-repository",
             ) from error
