@@ -14,7 +14,6 @@ from appsetctl.golang.yaml_quick_lines import (
     BLANK,
     PLAIN_START,
     QUOTED,
-    Form,
     Line,
     Unusual,
     key_of,
@@ -22,7 +21,7 @@ from appsetctl.golang.yaml_quick_lines import (
     value_of,
 )
 
-_END = Line(-1, None, Form.OTHER, None, "", "")
+_END = Line(-1, None, "other", None, "", "")
 _PIECE = 1 << 20
 _DOCUMENT_START = re.compile(r"(?: *+(?:#[ -~]*+)?\n)*+--- *+(?:(?<= )#[ -~]*+)?\n")
 _FLOW_PLAIN = rf"(?:{PLAIN_START}|-(?=[\w.]))(?:[^: ,?\[\]{{}}]++|:(?=[^ ])| ++(?![#,?\]}}]|: |:$|$))*+"
@@ -31,7 +30,6 @@ _FLOW_TOKEN = re.compile(
 )
 _QUOTE_END = {'"': r'(?:[^"\\]++|\\.)*+"', "'": r"(?:[^']++|'')*+'"}
 _BLOCK_HEADER = r"([|>])([1-9]?)([-+]?)(?: +(?:#.*)?)?"
-_SCALARS = (Form.PLAIN, Form.CLOSED)
 
 
 def load_quickly(text: str) -> Any:
@@ -79,7 +77,7 @@ class _Reader:
         line = self._lines[at]
         if line.key is not None:
             return self._mapping(at, line.indent, depth + 1)
-        if line.form is Form.ITEM:
+        if line.form == "item":
             return self._sequence(at, line.indent, depth + 1)
         return self._value(at, parent_indent, depth)
 
@@ -87,17 +85,18 @@ class _Reader:
         lines = self._lines
         mapping: dict[str, Any] = {}
         while True:
-            indent, key, form, value, rest, _ = lines[at]
+            line = lines[at]
+            indent, key = line.indent, line.key
             if indent < column:
                 return mapping, at
             if indent == BLANK:
                 at += 1
             elif indent > column or key is None or key in mapping:
                 raise Unusual
-            elif form in _SCALARS and lines[at + 1].indent <= column:
-                mapping[key] = value
+            elif line.form in ("plain", "closed") and lines[at + 1].indent <= column:
+                mapping[key] = line.value
                 at += 1
-            elif rest == "{}" and depth < MAX_DEPTH:  # Most of managedFields.
+            elif line.rest == "{}" and depth < MAX_DEPTH:  # Most of managedFields.
                 mapping[key] = {}
                 at += 1
             else:
@@ -106,7 +105,7 @@ class _Reader:
     def _sequence(self, at: int, column: int, depth: int) -> tuple[list[Any], int]:
         lines = self._lines
         items = []
-        while (line := lines[at]).indent == column and line.form is Form.ITEM:
+        while (line := lines[at]).indent == column and line.form == "item":
             lines[at] = line.value
             item, at = self._node(at, column, depth)
             items.append(item)
@@ -117,24 +116,24 @@ class _Reader:
         """What follows a key or a dash that stands in `column`."""
         line = self._lines[at]
         form = line.form
-        if form is Form.NOTHING:
+        if form == "nothing":
             at = self._skip_blanks(at + 1)
             below = self._lines[at]
             if below.indent > column or (
-                below.indent == column and below.form is Form.ITEM and line.key is not None
+                below.indent == column and below.form == "item" and line.key is not None
             ):
                 return self._node(at, column, depth)
             return None, at
-        if form is Form.CLOSED:
+        if form == "closed":
             return line.value, at + 1
-        if form is Form.PLAIN:
+        if form == "plain":
             return self._plain(at, column)
-        if form is Form.OPENING and line.rest[0] in "[{":
+        if form == "opening" and line.rest[0] in "[{":
             flow = _Flow(self._lines, at)
             return flow.document(depth), flow.at + 1
-        if form is Form.OPENING and line.rest[0] in _QUOTE_END:
+        if form == "opening" and line.rest[0] in _QUOTE_END:
             return self._quoted(at)
-        if form is Form.OPENING and column >= 0:
+        if form == "opening" and column >= 0:
             return self._block_scalar(at, column)
         raise Unusual
 

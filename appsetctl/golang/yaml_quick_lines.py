@@ -1,8 +1,7 @@
 """The lines and scalars of everyday YAML, for `yaml_quick`."""
 
 import re
-from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
 from appsetctl.golang.errors import GoError
 from appsetctl.golang.yaml_scalars import json_number, key_text, resolve_plain
@@ -24,24 +23,27 @@ class Unusual(Exception):
     """The text is not everyday YAML, or is not YAML: the full parser must decide."""
 
 
-class Form(Enum):
-    """What a line holds, after its key if it has one."""
+# What a line holds, after its key if it has one. Not an Enum, whose members are slow to look up.
+Form = Literal[
+    "nothing",
+    "plain",  # An unquoted scalar, which may go on in the next line.
+    "closed",  # A whole scalar.
+    "opening",  # The start of a flow collection, a block scalar or a string of several lines.
+    "item",  # A dash. The value is the rest, as a Line of its own.
+    "other",  # It can only be part of a string.
+]
 
-    NOTHING = auto()
-    PLAIN = auto()  # An unquoted scalar, which may go on in the next line.
-    CLOSED = auto()  # A whole scalar.
-    OPENING = auto()  # The start of a flow collection, a block scalar or a string of several lines.
-    ITEM = auto()  # A dash. The value is the rest, as a Line of its own.
-    OTHER = auto()  # It can only be part of a string.
 
+class Line:
+    __slots__ = ("form", "indent", "key", "rest", "text", "value")
 
-class Line(NamedTuple):
-    indent: int
-    key: str | None
-    form: Form
-    value: Any
-    rest: str  # What follows the key.
-    text: str
+    def __init__(self, indent: int, key: str | None, form: Form, value: Any, rest: str, text: str) -> None:
+        self.indent = indent
+        self.key = key
+        self.form = form
+        self.value = value
+        self.rest = rest  # What follows the key.
+        self.text = text
 
 
 def scan(text: str, dashes: int = 0) -> Line:
@@ -50,12 +52,12 @@ def scan(text: str, dashes: int = 0) -> Line:
     rest = text.lstrip(" ")
     indent = len(text) - len(rest)
     if not rest or rest[0] == "#":
-        return Line(BLANK, None, Form.NOTHING, None, rest, text)
+        return Line(BLANK, None, "nothing", None, rest, text)
     try:
         if "\t" in rest or dashes > _MOST_DASHES:
             raise Unusual
         if rest[:2] in ("-", "- "):
-            return Line(indent, None, Form.ITEM, scan(" " * (indent + 1) + rest[1:], dashes + 1), rest, text)
+            return Line(indent, None, "item", scan(" " * (indent + 1) + rest[1:], dashes + 1), rest, text)
         key = None
         match = _SCALAR.match(rest)
         if match and match[2]:
@@ -63,18 +65,18 @@ def scan(text: str, dashes: int = 0) -> Line:
             match = _SCALAR.match(rest)
         return Line(indent, key, *_content(rest, match), rest, text)
     except Unusual:
-        return Line(indent, None, Form.OTHER, None, rest, text)
+        return Line(indent, None, "other", None, rest, text)
 
 
 def _content(rest: str, scalar: re.Match[str] | None) -> tuple[Form, Any]:
     if not rest or rest[0] == "#":
-        return Form.NOTHING, None
+        return "nothing", None
     if not scalar:
-        return Form.OPENING, None
+        return "opening", None
     after = rest[scalar.end() :]
     if scalar[2] or after[:1] not in ("", "#"):
         raise Unusual
-    return Form.CLOSED if after or rest[0] in "\"'" else Form.PLAIN, value_of(scalar[1])
+    return "closed" if after or rest[0] in "\"'" else "plain", value_of(scalar[1])
 
 
 def key_of(source: str, width: int) -> str:

@@ -7,7 +7,7 @@ from appsetctl.manifests.decoding import round_trip, wrong_type_fix, wrong_type_
 from appsetctl.manifests.documents import Document
 from appsetctl.manifests.later_fields import change_at, fields_beyond
 from appsetctl.manifests.metadata_rules import metadata_faults
-from appsetctl.manifests.shapes import Kind, Shape, shape_of
+from appsetctl.manifests.shapes import Shape, shape_of
 from appsetctl.manifests.unknown_fields import suggestion
 from appsetctl.manifests.wording import dotted, near_name
 from appsetctl.model.application_set import ApplicationSet
@@ -69,13 +69,13 @@ class _Review:
         if not shape.accepts(value):
             self._refuse_type(shape, value, path)
             return _REFUSED
-        if shape.kind is Kind.BLOCK:
+        if shape.kind == "block":
             return self._block(shape, value, path)
-        if shape.kind is Kind.LIST:
+        if shape.kind == "list":
             items = [self.value(shape.item, item, (*path, index)) for index, item in enumerate(value)]
             # A refused item keeps its place, so that the key paths of the others hold.
             return [shape.item.zero() if item is _REFUSED else item for item in items]
-        if shape.kind is Kind.MAP:
+        if shape.kind == "map":
             return self._map(shape, value, path)
         return value if self._is_allowed(shape, value, path) else _REFUSED
 

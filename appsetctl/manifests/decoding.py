@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from appsetctl.manifests.shapes import Kind, Shape
+from appsetctl.manifests.shapes import Shape
 from appsetctl.manifests.wording import dotted, type_name
 from appsetctl.model.errors import ArgoCDError
 from appsetctl.model.parameters import Json
@@ -38,6 +38,8 @@ def round_trip(shape: Shape, value: Any) -> Any:
 def wrong_type_message(shape: Shape, value: Any, path: KeyPath) -> str:
     too_large = type(value) is int and int in shape.types
     found = "so large a number" if too_large else type_name(value)
+    if type(value) is float and int in shape.types:
+        found = "one with a point or an exponent"
     return f"{dotted(path) or 'the document'} must be {shape.expected}, not {found}"
 
 
@@ -48,7 +50,7 @@ def wrong_type_fix(shape: Shape, value: Any) -> str:
         return 'Put it in quotes: YAML reads 1.10 as a number, and "1.10" as a string.'
     if shape.types in ((bool,), (int,)) and isinstance(value, str):
         return f"Write it as {shape.expected}, without quotes."
-    if shape.kind is Kind.LIST:
+    if shape.kind == "list":
         return "Write it as a list: put `- ` before each item."
     return f"Write it as {shape.expected}."
 
@@ -57,15 +59,15 @@ def _decode(shape: Shape, value: Any) -> Any:
     kind = shape.kind
     if value is None:
         return shape.zero()
-    if kind is Kind.BLOCK and type(value) is dict:
+    if kind == "block" and type(value) is dict:
         return _block(shape, value)
-    if kind is Kind.RAW:
+    if kind == "raw":
         return value
     if not shape.accepts(value):
         raise _WrongType(shape, value)
-    if kind is Kind.SCALAR:
+    if kind == "scalar":
         return value
-    is_list = kind is Kind.LIST
+    is_list = kind == "list"
     result = value.copy()
     strings = shape.item.is_string
     for key, item in enumerate(value) if is_list else value.items():
@@ -91,8 +93,10 @@ def _block(shape: Shape, value: Json) -> Json:
                     item = _decode(field, item)
                 except _WrongType as error:
                     raise error.under(key) from None
-            if item or field.keeps_zero or field.kind is Kind.RAW:
+            if item or field.keeps_zero or field.kind == "raw":
                 result[key] = item
+        elif shape.name == "pluginParameter" and key in ("map", "array"):
+            result[key] = field.zero()  # Even null creates it (render/patch-null-plugin-parameter).
     for key, field in shape.written_fields:
         if key not in result:
             result[key] = field.zero()
@@ -116,13 +120,13 @@ def _with_proper_names(shape: Shape, value: Json) -> Json:
 def _overlay(shape: Shape, earlier: Any, later: Any) -> Any:
     if earlier is None or later is None:
         return later
-    if shape.kind is Kind.MAP:
+    if shape.kind == "map":
         return earlier | later
-    if shape.kind is Kind.LIST:
+    if shape.kind == "list":
         # Go decodes into the items that the list already has (render/patch-field-spelt-twice).
         reused = [_overlay(shape.item, old, new) for old, new in zip(earlier, later, strict=False)]
         return reused + later[len(reused) :]
-    if shape.kind is not Kind.BLOCK:
+    if shape.kind != "block":
         return later
     result = _with_proper_names(shape, earlier)
     for key, item in _with_proper_names(shape, later).items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from appsetctl.manifests.shapes import Kind, Shape
+from appsetctl.manifests.shapes import Shape
 from appsetctl.manifests.wording import dotted
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import KeyPath
@@ -24,10 +24,10 @@ def change_at(path: KeyPath) -> LaterChange | None:
 def fields_beyond(release: Release, shape: Shape, value: Any, path: KeyPath = ()) -> Iterator[CannotPredict]:
     """An error, with its `key_path`, for each field in `value` that `release` lacks."""
     shape = shape.decoded or shape
-    if shape.kind is Kind.LIST and isinstance(value, list):
+    if shape.kind == "list" and isinstance(value, list):
         for index, item in enumerate(value):
             yield from fields_beyond(release, shape.item, item, (*path, index))
-    elif shape.kind is Kind.BLOCK and isinstance(value, dict):
+    elif shape.kind == "block" and isinstance(value, dict):
         for key, item in value.items():
             change = change_at((*path, key))
             if change and item is not None and not release.has(change):

@@ -1,23 +1,17 @@
 """The ApplicationSet and Application schemas, in a form that is quick to walk."""
 
-from enum import Enum, auto
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from appsetctl.manifests.schema_files import load_schema
 from appsetctl.manifests.wording import TYPE_NAMES
 from appsetctl.model.parameters import Json
 
 _PYTHON_TYPES = {"string": str, "boolean": bool, "integer": int, "array": list, "object": dict}
-_INT64 = range(-(1 << 63), 1 << 63)
 
 
-class Kind(Enum):
-    SCALAR = auto()
-    LIST = auto()
-    MAP = auto()  # Any keys, one type of value.
-    BLOCK = auto()  # Known fields: a Go struct.
-    RAW = auto()  # JSON that Go holds unparsed.
+# A map has any keys, a block has known fields (a Go struct), and raw JSON is held unparsed by Go.
+Kind = Literal["scalar", "list", "map", "block", "raw"]
 
 
 class Shape:
@@ -30,21 +24,22 @@ class Shape:
         declared = schema.get("type", [])
         self._type_names: list[str] = [declared] if isinstance(declared, str) else declared
         self.types = tuple(_PYTHON_TYPES[name] for name in self._type_names)
+        self._bound = 1 << (31 if schema.get("format") == "int32" else 63)
         self.kind = _kind(schema)
         self.is_string = self.types == (str,)
         self.choices: list[str] = schema.get("enum", [])
         self.pattern: str | None = schema.get("pattern")
         self.description: str = schema.get("description", "")
         self.required = required
-        zero = schema.get("x-go-zero", "kept" if self.kind is Kind.BLOCK else "omitted")
+        zero = schema.get("x-go-zero", "kept" if self.kind == "block" else "omitted")
         self.always_written = required or zero == "written"
         self.keeps_zero = required or zero != "omitted"
-        self.fields = _fields(file, name, schema) if self.kind is Kind.BLOCK else {}
+        self.fields = _fields(file, name, schema) if self.kind == "block" else {}
         self.written_fields = [(key, field) for key, field in self.fields.items() if field.always_written]
         self.by_lower_case = {key.lower(): key for key in self.fields}
         self.decoded = _shape({"$ref": schema["x-go-decoded"]}, file) if "x-go-decoded" in schema else None
-        if self.kind in (Kind.LIST, Kind.MAP):
-            self.item = _shape(schema["items" if self.kind is Kind.LIST else "additionalProperties"], file)
+        if self.kind in ("list", "map"):
+            self.item = _shape(schema["items" if self.kind == "list" else "additionalProperties"], file)
 
     @property
     def expected(self) -> str:
@@ -52,11 +47,11 @@ class Shape:
 
     def accepts(self, value: Any) -> bool:
         if type(value) is int and self.types:
-            return int in self.types and value in _INT64
+            return int in self.types and -self._bound <= value < self._bound
         return not self.types or type(value) in self.types
 
     def zero(self) -> Any:
-        if self.kind is Kind.BLOCK:
+        if self.kind == "block":
             return {key: field.zero() for key, field in self.written_fields}
         return self.types[0]() if self.types else None
 
@@ -92,9 +87,9 @@ def _fields(file: str, name: str, schema: Json) -> dict[str, Shape]:
 
 def _kind(schema: Json) -> Kind:
     if "properties" in schema:
-        return Kind.BLOCK
+        return "block"
     if "items" in schema:
-        return Kind.LIST
+        return "list"
     if "additionalProperties" in schema:
-        return Kind.MAP
-    return Kind.RAW if schema.get("type", "object") == "object" else Kind.SCALAR
+        return "map"
+    return "raw" if schema.get("type", "object") == "object" else "scalar"

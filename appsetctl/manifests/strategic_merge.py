@@ -92,8 +92,8 @@ def _edit_list(directive: str, original: Json, patch: Json, result: Json, path: 
     where, given, present = dotted((*path, directive)), patch[directive], result.get(key)
     if not slash or action not in (_DELETE_FROM, _SET_ORDER):
         raise MergeError(f"{where} is not a known directive", f"Write it as `{_DELETE_FROM}/finalizers`.")
-    if action == _SET_ORDER and type(given) is not list:
-        raise MergeError(f"{where} must be a list", "List the items in their new order.")
+    if action == _SET_ORDER and not (type(given) is list and type(patch.get(key, [])) is list):
+        raise MergeError(f"{where} and `{key}` must be lists", "List the items in their new order.")
     if present is None or (action == _DELETE_FROM and given and type(given) is not type(present)):
         return
     if not (_are_strings(given) and _are_strings(present)) or "valuesObject" in path:
@@ -103,8 +103,10 @@ def _edit_list(directive: str, original: Json, patch: Json, result: Json, path: 
             raise BeyondReach(f"{where} removes an item that the patch also adds: Argo CD's result varies")
         result[key] = [item for item in present if item not in given]
         return
+    if not given:
+        raise BeyondReach(f"an empty {where} is not modelled")
     remaining = iter(given)
-    if given and not all(item in remaining for item in patch.get(key) or ()):
+    if not all(item in remaining for item in patch.get(key) or ()):
         raise MergeError(
             f"{where} lacks items of `{key}`, or has them in another order", "Make the two agree."
         )
@@ -118,6 +120,9 @@ def _are_strings(value: Any) -> bool:
 def _union(present: list[Any], added: list[Any]) -> list[Any]:
     if not _are_strings(added):
         raise MergeError("metadata.finalizers has an item that is not a string", "Remove the empty item.")
+    if added and len(set(present)) < len(present):
+        # Go's order then depends on the spare capacity of a slice.
+        raise BeyondReach("adding to finalizers that already repeat a name is not modelled")
     return _ordered(list(dict.fromkeys(present + added)), added, present)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from appsetctl.manifests.later_fields import change_at
-from appsetctl.manifests.shapes import Kind, Shape, shape_of
+from appsetctl.manifests.shapes import Shape, shape_of
 from appsetctl.manifests.wording import dotted, near_name
 from appsetctl.model.problem import KeyPath
 
@@ -45,7 +45,7 @@ def _fields_below(shape: Shape) -> list[tuple[KeyPath, Shape]]:
     def walk(shape: Shape, path: KeyPath) -> Iterator[tuple[KeyPath, Shape]]:
         for key, field in shape.fields.items():
             yield (*path, key), field
-            if field.kind is Kind.BLOCK and len(path) < _MOST_STEPS:
+            if field.kind == "block" and len(path) < _MOST_STEPS:
                 yield from walk(field, (*path, key))
 
     return list(walk(shape, ()))

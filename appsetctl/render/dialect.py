@@ -1,5 +1,6 @@
 """One string of an ApplicationSet, in the set's own template language."""
 
+import re
 from collections.abc import Callable
 
 from appsetctl.golang.errors import BeyondReach
@@ -9,6 +10,9 @@ from appsetctl.render.legacy import compile_legacy
 
 RenderText = Callable[[Json], str]
 TEMPLATE_FAILURES = (TemplateError, BeyondReach)
+
+# Argo CD tells these errors by their wording too. Reading a field of null is not among them.
+_MISSING_KEY = r'map has no entry for key|cannot read ".*" of a value of type'
 
 
 class Dialect:
@@ -38,7 +42,7 @@ class Dialect:
             try:
                 return render(parameters)
             except TemplateError as error:
-                if "map has no entry for key" in error.message or "can't evaluate field" in error.message:
+                if re.search(_MISSING_KEY, error.message):
                     return source
                 raise
 

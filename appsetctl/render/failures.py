@@ -40,15 +40,11 @@ def _fix(message: str, parameters: Json) -> str:
             return f"Did you mean `{near}`? For a key that may be absent, use `dig` or `index`."
         names = ", ".join(sorted(parameters)[:_MOST_NAMES]) or "none"
         return f"For a key that may be absent, use `dig` or `index`. The parameters are: {names}."
-    if function := re.search(r'function "(.*?)" not defined', message):
-        if function[1] in parameters:
-            return f"With goTemplate, a parameter begins with a dot: `.{function[1]}`."
-        return "Check its spelling. Argo CD has sprig's functions, but not Helm's (`tpl`, `include`)."
-    if "incompatible types for comparison" in message:
-        return "A number from YAML or JSON is a float: compare it with 8080.0, or convert it with `int`."
-    if "bad character" in message and "-" in message:
-        return 'Read a key that has a dash with `index`: {{ index . "my-key" }}.'
-    if "nil pointer" in message or "can't evaluate field" in message:
+    if (function := re.search(r'function "(.*?)" not defined', message)) and function[1] in parameters:
+        return f"With goTemplate, a parameter begins with a dot: `.{function[1]}`."
+    if "option" in message and "missingkey=" in message:
+        return "Correct `goTemplateOptions`."
+    if 'cannot read "' in message:
         return "A part of that path is absent or is not a map: guard it with `with`, or use `dig`."
     return "Correct the template; `appsetctl explain --eval` tries one out."
 

@@ -1,6 +1,6 @@
 """`templatePatch`, once it is rendered to text."""
 
-from json import JSONDecodeError
+import json
 from typing import Any
 
 from appsetctl.golang.errors import BeyondReach
@@ -47,7 +47,10 @@ def apply_patch(application: Json, patch: Json) -> Json:
     except MergeError as error:
         raise ArgoCDError(str(error), fix=error.fix) from None
     except BeyondReach as error:
-        raise CannotPredict(str(error), fix="Give the whole list instead.") from None
+        raise CannotPredict(str(error), fix="Write the list out in the template, each item once.") from None
+    if "spec" in patch and _has_null_variable(merged.get("spec") or {}):
+        message = "a plugin's `env` has an empty item, on which Argo CD crashes"
+        raise CannotPredict(message, fix="Remove the bare `-`.")
     decoded = round_trip(shape_of("application"), merged)
     # A patch moves an Application to no other project or namespace.
     metadata = decoded["metadata"] | {"namespace": application["metadata"]["namespace"]}
@@ -57,15 +60,22 @@ def apply_patch(application: Json, patch: Json) -> Json:
     }
 
 
+def _has_null_variable(spec: Json) -> bool:
+    sources = (spec.get("source"), *(spec.get("sources") or ()))
+    return any(None in (((source or {}).get("plugin") or {}).get("env") or ()) for source in sources)
+
+
 def _json(text: str) -> Any:
     try:
         (value, _, _), *more = read_values(to_valid(text))
         if more:
-            raise JSONDecodeError("More follows the first value", text, more[0][1])
-    except JSONDecodeError as error:
+            raise json.JSONDecodeError("More follows the first value", text, more[0][1])
+    except json.JSONDecodeError as error:
         raise ArgoCDError(
             f"it begins with a brace, so it must be strict JSON: {error.msg}",
             fix="Write it as block YAML, or quote every key and string.",
             line_offset=error.lineno - 1,
         ) from None
+    # YAML's 1.0 becomes 1 on its way to JSON, but JSON's own is refused where a whole number belongs.
+    round_trip(shape_of("application"), json.loads(text))
     return value

@@ -6,7 +6,7 @@ from typing import Any
 from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.utf8 import to_valid
 from appsetctl.golang.yaml_scalars import json_number
-from appsetctl.manifests.shapes import Kind, Shape
+from appsetctl.manifests.shapes import Shape
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
 from appsetctl.render.dialect import TEMPLATE_FAILURES, Dialect, RenderText
@@ -33,7 +33,7 @@ class TreeCompiler:
         self._dialect = dialect
 
     def compile(self, shape: Shape | None, value: Any, path: KeyPath = ()) -> Render:
-        if shape and shape.kind is Kind.RAW:
+        if shape and shape.kind == "raw":
             shape = None
         if isinstance(value, str):
             return self._string(value, path, self._dialect.compile)
@@ -41,7 +41,7 @@ class TreeCompiler:
             item_shape = shape.item if shape else None
             return _list([self.compile(item_shape, item, (*path, i)) for i, item in enumerate(value)])
         if isinstance(value, dict):
-            if shape and shape.kind is Kind.BLOCK:
+            if shape and shape.kind == "block":
                 return self._block(shape, value, path)
             return self._map(shape, value, path)
         if shape is None and type(value) is int and abs(value) > _EXACT_IN_FLOAT:
@@ -111,7 +111,7 @@ class GeneratorCompiler(TreeCompiler):
         self._values_too = values_too
 
     def _field(self, block: Shape, key: str, value: Any, path: KeyPath) -> Render:
-        if key != "values" or block.fields[key].kind is not Kind.MAP:
+        if key != "values" or block.fields[key].kind != "map":
             return super()._field(block, key, value, path)
         if not self._values_too:
             return _Constant(value)
