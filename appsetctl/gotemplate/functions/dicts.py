@@ -109,7 +109,7 @@ def _merge_all(target: Map, sources: tuple[Map, ...], *, overwrite: bool) -> Map
 
 
 def _merge(target: Map, source: Map, overwrite: bool) -> None:
-    """Maps merge deeply, and share what they take. An empty value counts as absent, but only in the target."""
+    """Maps merge deeply, and share what they take. An empty value in the target counts as absent."""
     for key, value in list(source.items()):
         if value is None and not overwrite:
             continue

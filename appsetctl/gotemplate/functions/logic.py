@@ -53,15 +53,12 @@ def call(callee: Any, *arguments: Any) -> NoReturn:
 def equals_any(left: Any, *others: Any) -> bool:
     if not others:
         raise GoError("needs two values to compare")
-    for right in others:
-        if left == right if type(left) is str is type(right) else _equal(left, right):
-            return True
-    return False
+    return any(_equal(left, right) for right in others)
 
 
 @function("ne", SHALLOW)
 def not_equal(left: Any, right: Any) -> bool:
-    return not equals_any(left, right)
+    return not _equal(left, right)
 
 
 @function("lt", SHALLOW)
@@ -94,6 +91,8 @@ def _comparison_kind(value: Any) -> str:
 
 
 def _equal(left: Any, right: Any) -> bool:
+    if type(left) is str is type(right):
+        return left == right
     if left is None or right is None:
         return all(value is None or isinstance(value, Nil) for value in (left, right))
     if _comparison_kind(left) != _comparison_kind(right):

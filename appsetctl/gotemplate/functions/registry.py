@@ -34,12 +34,15 @@ class Function(NamedTuple):
     cost: Cost
 
 
-def describe(implementation: Callable[..., Any], cost: Cost, skip: int = 0) -> Function:
-    """A first parameter of type Run is handed the run. `skip` leaves out a method's receiver."""
-    annotations = [kind for name, kind in implementation.__annotations__.items() if name != "return"][skip:]
+def describe(implementation: Callable[..., Any], cost: Cost, *, is_method: bool = False) -> Function:
+    """A first parameter of type Run is handed the run. A method's receiver is left out."""
+    code = implementation.__code__
+    has_rest = bool(code.co_flags & _HAS_VARARGS)
+    names = code.co_varnames[is_method : code.co_argcount + has_rest]
+    annotations = [implementation.__annotations__[name] for name in names]
     takes_run = annotations[:1] == [Run]
     parameters = [parameter_for(annotation) for annotation in annotations[takes_run:]]
-    rest = parameters.pop() if implementation.__code__.co_flags & _HAS_VARARGS else None
+    rest = parameters.pop() if has_rest else None
     return Function(implementation, tuple(parameters), rest, takes_run, cost)
 
 
