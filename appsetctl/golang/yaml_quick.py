@@ -6,7 +6,6 @@ errors: anchors, tags, repeated keys, tabs and every mistake raise `Unusual`, an
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from appsetctl.golang.yaml_errors import MAX_DEPTH
@@ -41,10 +40,9 @@ def load_quickly(text: str) -> Any:
 def _scan_lines(text: str, start: int) -> list[Line]:
     """In pieces, so that the lines of a large text are never all in memory."""
     lines: list[Line] = []
-    scan_once = lru_cache(maxsize=1 << 16)(scan)
     while start < len(text):
         end = text.find("\n", start + _PIECE) + 1 or len(text)
-        lines += map(scan_once, text[start:end].removesuffix("\n").split("\n"))
+        lines += map(scan, text[start:end].removesuffix("\n").split("\n"))
         start = end
     lines.append(_END)
     return lines

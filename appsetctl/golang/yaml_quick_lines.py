@@ -1,6 +1,7 @@
 """The lines and scalars of everyday YAML, for `yaml_quick`."""
 
 import re
+from functools import lru_cache
 from typing import Any, Literal
 
 from appsetctl.golang.errors import GoError
@@ -46,6 +47,7 @@ class Line:
         self.text = text
 
 
+@lru_cache(maxsize=1 << 16)
 def scan(text: str, dashes: int = 0) -> Line:
     if text.startswith(("---", "...")) or (not text.isprintable() and re.search(_UNUSUAL_CHARACTER, text)):
         raise Unusual

@@ -17,6 +17,7 @@ from appsetctl.model.problem import KeyPath, Location, Problem
 from appsetctl.model.releases import Release
 
 _REFUSED = object()
+_MOST_SUGGESTIONS = 100  # Each costs a search of the schema.
 
 
 class Admission(NamedTuple):
@@ -135,7 +136,8 @@ class _Review:
             code, message = "unknown-generator", f"unknown generator {dotted(path)}: Kubernetes drops it"
         else:
             code, message = "unknown-field", f"unknown field {dotted(path)}: Kubernetes drops it"
-        self._warn(code, message, suggestion(parent, path, value), location)
+        fix = suggestion(parent, path, value) if len(self.problems) < _MOST_SUGGESTIONS else "Remove it."
+        self._warn(code, message, fix, location)
 
     def _refuse_type(self, shape: Shape, value: Any, path: KeyPath) -> None:
         if self._document.locate(path).line in self._fault_lines:

@@ -32,15 +32,14 @@ class Remark(NamedTuple):
 class _Source:
     """The text of one top-level document, which the items of a list share."""
 
-    def __init__(self, file: str, file_text: str, span: slice, loaded: Loaded | None) -> None:
+    def __init__(
+        self, file: str, file_text: str, span: slice, first_line: int, loaded: Loaded | None
+    ) -> None:
         self.file = file
         self.file_text = file_text
+        self.first_line = first_line
         self._span = span
         self._loaded = loaded  # None for JSON.
-
-    @cached_property
-    def first_line(self) -> int:
-        return self.file_text.count("\n", 0, self._span.start) + 1
 
     @cached_property
     def outline(self) -> Outline:
@@ -191,8 +190,10 @@ def _json_documents(text: str, file: str) -> Iterator[Document | UnreadableDocum
         else:
             yield from as_yaml
     else:
+        first_line, counted = 1, 0
         for value, start, end in values:
-            yield from _flatten(value, _Source(file, text, slice(start, end), None), ())
+            first_line, counted = first_line + text.count("\n", counted, start), start
+            yield from _flatten(value, _Source(file, text, slice(start, end), first_line, None), ())
 
 
 def _yaml_documents(text: str, file: str) -> Iterator[Document | UnreadableDocument]:
@@ -202,7 +203,9 @@ def _yaml_documents(text: str, file: str) -> Iterator[Document | UnreadableDocum
         try:
             if _CONTENT.search(own_text):
                 loaded = load_only(own_text)
-                yield from _flatten(loaded.value, _Source(file, text, slice(start, end), loaded), ())
+                yield from _flatten(
+                    loaded.value, _Source(file, text, slice(start, end), first_line, loaded), ()
+                )
         except YamlError as error:
             line = min(error.line or 1, own_text.rstrip("\n").count("\n") + 1)
             fix = _syntax_fix(own_text.split("\n", line)[line - 1])

@@ -69,7 +69,10 @@ def yaml_outline(text: str) -> Outline:
     """The outline of a YAML document that is known to load."""
     from appsetctl.golang.yaml_events import consume
 
-    return consume(text, lambda next_event: _YamlOutliner(text, next_event).document())
+    try:
+        return consume(text, lambda next_event: _YamlOutliner(text, next_event).document())
+    except GoError:  # Only the quick reader takes it; the document's first line must do.
+        return Outline(0)
 
 
 class _YamlOutliner:

@@ -33,6 +33,8 @@ def _nearest_place(path: KeyPath, value: Any) -> KeyPath | None:
             shape = shape.item
             continue
         for below, field in _fields_below(shape):
+            if depth == 0 and below[0] == "metadata" and len(path) > 2:
+                continue  # The set's own metadata does not reach its Applications.
             if below[-1] == path[-1] and (value is None or field.accepts(value)):
                 found.append((len(path) - 1 - depth + len(below) - 1, -depth, (*path[:depth], *below)))
         shape = shape.fields.get(key, shape)

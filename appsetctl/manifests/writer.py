@@ -18,7 +18,7 @@ def dump_yaml(value: Any) -> str:
     if isinstance(value, dict | list) and value:
         _collection(value, "", "", out)
     else:
-        out.append(_flow(value) + "\n")
+        out.append((_string(value) if isinstance(value, str) else _flow(value)) + "\n")
     return "".join(out)
 
 
@@ -64,15 +64,13 @@ def _fits_literal_block(text: str) -> bool:
 
 
 def _flow(value: Any) -> str:
-    if isinstance(value, str):
-        return _string(value)
     if value is None:
         return "null"
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, dict | list):
         return "{}" if isinstance(value, dict) else "[]"
-    text = f"{value!r}"
+    text = str(value)
     return text if "." in text else text.replace("e", ".0e")
 
 
