@@ -61,7 +61,7 @@ class Objects:
                 name = decode_path(raw_name)
                 if "/" in name or name.lower() in ("", ".", "..", ".git"):
                     raise CannotPredict(
-                        f"a commit has an entry named {name!r} in {path or '.'}, which git will not check out",
+                        f"a commit has {name!r} in {path or '.'}, a name that git will not check out",
                         code="unreadable-repository",
                     )
                 tree.kinds[name] = _KINDS.get(mode, FILE)

@@ -25,6 +25,7 @@ class Repositories:
         *,
         target_branch: str | None,
         complete: bool,
+        current_folder: Path | None = None,
     ) -> None:
         self._target_branch = target_branch
         self._complete = complete
@@ -32,7 +33,7 @@ class Repositories:
         self._named = {url: self._shared(Clone.at(folder)) for url, folder in named.items()}
         implicit_clones = filter(None, map(Clone.containing, dict.fromkeys(implicit)))
         self._implicit = list(dict.fromkeys(map(self._shared, implicit_clones)))
-        here = Clone.containing(Path.cwd()) if target_branch else None
+        here = Clone.containing(current_folder or Path.cwd()) if target_branch else None
         self._home = self._clones.get(here.root) if here else None
         self._by_url: dict[str, Clone | None] = {}
         self._moved: dict[Clone, Tree] = {}

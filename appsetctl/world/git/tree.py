@@ -110,14 +110,10 @@ class Tree(ABC):
     def kind(self, path: str) -> Kind | None:
         if not path:
             return DIRECTORY
+        if len(path) > MAX_DEPTH:
+            check_depth(path)
         directory, _, name = path.rpartition("/")
-        known = self._listings.get(directory)
-        if known is None:
-            check_depth(path)
-            known = self.listing(directory)
-        elif len(path) > MAX_DEPTH:
-            check_depth(path)
-        return known.get(name)
+        return None if path[0] == "/" else self.listing(directory).get(name)
 
     def is_file(self, path: str) -> bool:
         """Whether `files` has it."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from appsetctl.model.errors import CannotPredict
 from appsetctl.world.git.commit_tree import OpenSubmodule
 from appsetctl.world.git.config import GitConfig
 from appsetctl.world.git.folder_tree import FolderTree, unreadable
@@ -78,7 +79,10 @@ class WorkingTree(FolderTree):
         tracked = self._index.get(path)
         if tracked is None or tracked.object_id != object_id or self._disk_kind(path) is not FILE:
             return None
-        content = self._read_file(path)
+        try:
+            content = self._read_file(path)
+        except CannotPredict:
+            return None
         return content if blob_id(content, self._objects.algorithm) == object_id else None
 
     def tracks(self, path: str) -> bool:
