@@ -76,7 +76,7 @@ def _flow(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def _string(text: str) -> str:
-    if _PLAIN.fullmatch(text) and resolve_plain(text) is text:
+    if _PLAIN.fullmatch(text) and isinstance(resolve_plain(text), str):
         return text
     if not text.isprintable():
         return '"' + "".join(map(_escaped, text)) + '"'
