@@ -66,7 +66,8 @@ def _edit(difference: Difference) -> Edit:
     is_text = all(isinstance(value, str) for value in present) and any("\n" in value for value in present)
     if is_text or (all(isinstance(value, list) for value in present) and any(present)):
         return Edit(sign, dotted(path), lines=_line_diff(*_as_lines(before, after)))
-    return Edit(sign, dotted(path), *(None if each is ABSENT else _literal(each) for each in (before, after)))
+    old, new = (None if value is ABSENT else _literal(value) for value in (before, after))
+    return Edit(sign, dotted(path), old, new)
 
 
 def _as_lines(*values: Any) -> list[tuple[str, ...]]:

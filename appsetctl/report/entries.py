@@ -10,6 +10,8 @@ from appsetctl.report.edits import Edit, edits_of
 Kind = Literal["destroy", "delete", "update", "create"]
 KINDS: tuple[Kind, ...] = ("destroy", "delete", "update", "create")
 
+_ORIGINS = {"cause": "", "set": "in set ", "file": "at "}
+
 
 class Section(Enum):
     """In the order of the report. The value is the title."""
@@ -29,11 +31,6 @@ class Fact(NamedTuple):
     label: str
     text: str
 
-    @property
-    def is_aside(self) -> bool:
-        """It says only where a change comes from, and fits on its Application's line."""
-        return self.label in ("cause", "file")
-
 
 class Entry(NamedTuple):
     section: Section
@@ -46,10 +43,17 @@ class Entry(NamedTuple):
 
     @property
     def place(self) -> str:
-        """`cluster prod-eu, namespace payments`. A stand-in's cluster is told by its scope instead."""
-        change = self.change
-        parts = {"cluster": "" if change.scope else change.cluster, "namespace": change.destination_namespace}
-        return ", ".join(f"{label} {value}" for label, value in parts.items() if value)
+        return _place(self.change)
+
+    @property
+    def origin(self) -> str:
+        """Its cause, set and file, short enough to share a line with its name."""
+        return ", ".join(_ORIGINS[label] + text for label, text in self.facts if label in _ORIGINS)
+
+    @property
+    def remarks(self) -> list[Fact]:
+        """The facts besides its origin."""
+        return [fact for fact in self.facts if fact.label not in _ORIGINS]
 
     @property
     def deletes(self) -> bool:
@@ -81,6 +85,12 @@ def entries_of(plan: Plan) -> list[Entry]:
 
 def _identity(change: Change) -> tuple[str | None, ...]:
     return change.action, change.namespace, change.name, change.application_set
+
+
+def _place(change: Change) -> str:
+    """`cluster prod-eu, namespace payments`. A stand-in's cluster is told by its scope instead."""
+    parts = {"cluster": "" if change.scope else change.cluster, "namespace": change.destination_namespace}
+    return ", ".join(f"{label} {value}" for label, value in parts.items() if value)
 
 
 def _kind(change: Change) -> Kind:
@@ -124,8 +134,9 @@ def _facts(change: Change, move: Move | None) -> Iterator[Fact]:
 
 def _succession(move: Move) -> Fact:
     successor = move.successor
+    elsewhere = f" ({_place(successor)})" if _place(successor) not in ("", _place(move.delete)) else ""
     if move.kind == "rename":
-        return Fact("renamed to", successor.name)
+        return Fact("renamed to", successor.name + elsewhere)
     owner = f"set {successor.application_set}" if successor.application_set else "a plain Application"
     renamed = f", as {successor.name}" if successor.name != move.delete.name else ""
-    return Fact("moved to" if move.kind == "move" else "taken over by", owner + renamed)
+    return Fact("moved to" if move.kind == "move" else "taken over by", owner + renamed + elsewhere)

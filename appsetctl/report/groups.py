@@ -34,13 +34,17 @@ class Group(NamedTuple):
 
     @property
     def listed(self) -> list[Entry]:
-        """The members to name. Left out are only those that are not deleted, and add nothing but a cause."""
+        """The members to name: all that are deleted or have details of their own, and one of each set."""
         if self.deletes or len(self.members) <= _NAMES_SHOWN + 1:
             return self.members
+        first_of_set = {member.change.application_set: member for member in reversed(self.members)}
         return [
             member
             for index, member in enumerate(self.members)
-            if index < _NAMES_SHOWN or member.edits or not all(fact.is_aside for fact in member.facts)
+            if index < _NAMES_SHOWN
+            or member.edits
+            or member.remarks
+            or member is first_of_set[member.change.application_set]
         ]
 
 
@@ -62,7 +66,7 @@ def _likeness(entry: Entry) -> Hashable:
     change = entry.change
     return (
         (entry.section, entry.kind, entry.move.kind if entry.move else None),
-        (change.application_set, change.scope, change.stand_in),
+        (None if entry.kind == "update" else change.application_set, change.scope, change.stand_in),
         (change.held_back_by, change.adopted, change.rolling_step),
         tuple(edit.path for edit in entry.edits),
     )

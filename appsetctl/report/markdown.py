@@ -12,7 +12,7 @@ _CUT = "… (cut)"
 
 # A message's own `quotation`, or else a word, with the punctuation around it set apart.
 _WORD = re.compile(r"""(?<!\S)(\(?)(?:`([^`]+)`|(\S+?))(\)?[,.:;]?)(?!\S)""")
-_HARMLESS = re.compile(r"[A-Za-z]+('s)?|[0-9][0-9,]*|…")
+_HARMLESS = re.compile(r"[A-Za-z]+('s)?|[0-9,]+|…")
 
 
 class Piece(NamedTuple):

@@ -15,6 +15,8 @@ from appsetctl.report.escaping import visible, without_leading_commands
 from appsetctl.report.problems import errors_first
 from appsetctl.version import MODELLED_ARGOCD, VERSION
 
+_KINDS_APART = {Section.RACE: "race", Section.WITHHELD: "withheld"}
+
 
 def render_html(plan: Plan) -> str:
     style, script = _asset("page.css"), _asset("picture.js") + _asset("filters.js")
@@ -31,7 +33,7 @@ def render_html(plan: Plan) -> str:
         wording=wording,
         sections=sections,
         kind_of=_kind,
-        kinds={kind: numbers[kind] for kind in (*KINDS, "withheld") if numbers[kind]},
+        kinds={kind: numbers[kind] for kind in (*KINDS, *_KINDS_APART.values()) if numbers[kind]},
         problems=errors_first(plan.problems),
         version=VERSION,
         modelled=MODELLED_ARGOCD,
@@ -52,7 +54,7 @@ def _as_text(value: object) -> object:
 
 
 def _kind(entry: Entry) -> str:
-    return "withheld" if entry.section is Section.WITHHELD else entry.kind
+    return _KINDS_APART.get(entry.section, entry.kind)
 
 
 def _digest(source: str) -> str:

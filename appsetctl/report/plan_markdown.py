@@ -101,11 +101,9 @@ def _group(group: Group) -> Iterator[Piece]:
     listed = group.listed
     for member in listed:
         yield Piece(rank if group.deletes else detail, f"\n  - {code(member.name)}")
-        place, aside = member.place and f" ({member.place})", wording.aside(member)
-        yield Piece(detail, prose(place) + (aside and f": {prose(aside)}"))
-        yield from _details(
-            member.edits, (fact for fact in member.facts if not fact.is_aside), "    ", detail
-        )
+        place, origin = member.place and f" ({member.place})", member.origin and f": {prose(member.origin)}"
+        yield Piece(detail, prose(place) + origin)
+        yield from _details(member.edits, member.remarks, "    ", detail)
     if more := len(group.members) - len(listed):
         yield Piece(detail, f"\n  - … and {more:,} more")
 

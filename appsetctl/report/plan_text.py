@@ -17,7 +17,7 @@ _MARKS = {
     "update": ("  ~", "yellow"),
     "create": ("  +", "green"),
 }
-_WITHHELD_MARK = ("  =", "cyan")
+_SECTION_MARKS = {Section.MOVE: ("  >", "magenta"), Section.WITHHELD: ("  =", "cyan")}
 _SIGN_STYLES = {"+": "green", "-": "red", "~": "yellow", " ": "dim"}
 _TONE_STYLES = {"danger": "bold red", "warning": "bold yellow", "changes": "bold", "calm": "bold green"}
 _DETAIL_INDENT = 6
@@ -57,13 +57,14 @@ def _section(section: Section, groups: list[Group]) -> Iterator[Line]:
     )
     for group in groups:
         yield _headline(group)
-        yield from _details(group.edits, group.facts, _DETAIL_INDENT)
+        yield from _edits(group.edits, _DETAIL_INDENT)
         if len(group.members) > 1:
             yield from _members(group)
+        yield from _facts(group.facts, _DETAIL_INDENT)
 
 
 def _mark(group: Group) -> Span:
-    return _WITHHELD_MARK if group.section is Section.WITHHELD else _MARKS[group.kind]
+    return _SECTION_MARKS.get(group.section, _MARKS[group.kind])
 
 
 def _headline(group: Group) -> Line:
@@ -83,25 +84,27 @@ def _members(group: Group) -> Iterator[Line]:
     for member in listed:
         yield from _member(member, mark, name_width, place_width)
     if more := len(group.members) - len(listed):
-        yield Line([(f"… and {more:,} more", "dim")], _DETAIL_INDENT)
+        yield Line([(f"… and {more:,} more (-o json lists all)", "dim")], _DETAIL_INDENT)
 
 
 def _member(member: Entry, mark: Span, name_width: int, place_width: int) -> Iterator[Line]:
-    cause = wording.aside(member)
     name = (f" {member.name:<{name_width}}  ", "bold")
-    place = f"{member.place:<{place_width}}  " if cause else member.place
-    yield Line([mark, name, (place, ""), (cause, "dim")], _DETAIL_INDENT, hang=4)
-    facts = (fact for fact in member.facts if not fact.is_aside)
-    yield from _details(member.edits, facts, _DETAIL_INDENT + 4)
+    place = f"{member.place:<{place_width}}  " if member.origin else member.place
+    yield Line([mark, name, (place, ""), (member.origin, "dim")], _DETAIL_INDENT, hang=4)
+    yield from _edits(member.edits, _DETAIL_INDENT + 4)
+    yield from _facts(member.remarks, _DETAIL_INDENT + 4)
 
 
-def _details(edits: Iterable[Edit], facts: Iterable[Fact], indent: int) -> Iterator[Line]:
+def _edits(edits: Iterable[Edit], indent: int) -> Iterator[Line]:
     for edit in edits:
         arrow = " → " if edit.before is not None and edit.after is not None else ""
         values = [(edit.before or "", "red"), (arrow, ""), (edit.after or "", "green")]
         yield Line([(edit.sign, _SIGN_STYLES[edit.sign]), (f" {edit.path}: ", ""), *values], indent, hang=4)
         for sign, text in edit.lines:
             yield Line([(f"{sign} {text}", _SIGN_STYLES[sign])], indent + 4, hang=4)
+
+
+def _facts(facts: Iterable[Fact], indent: int) -> Iterator[Line]:
     for label, text in wording.joined(facts):
         yield Line([(f"{label}: ", "dim"), (text, "")], indent)
 

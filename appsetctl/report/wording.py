@@ -59,16 +59,21 @@ def headline(entry: Entry, number: int = 1) -> Headline:
     rest = ""
     if entry.kind == "destroy" and not withheld:
         rest = f", with {_its(number)} workloads"
+    elif entry.section is Section.MOVE:
+        rest = f", keeping {_its(number)} workloads"
     elif entry.deletes:
         rest = f", but not {_its(number)} workloads"
     if number == 1 and entry.place:
         rest += f" ({entry.place})"
+    action: str = change.action
+    if entry.move and entry.section is Section.MOVE:
+        action = "rename" if entry.move.kind == "rename" else "move"
     if withheld:
         verb = f"does not {change.action}"
     elif change.scope:
-        verb = f"{change.action}s"
+        verb = f"{action}s"
     else:
-        verb = "DESTROY" if entry.kind == "destroy" else change.action
+        verb = "DESTROY" if entry.kind == "destroy" else action
     return Headline(f"on {change.scope}: {verb}" if change.scope else verb, subject, rest)
 
 
@@ -88,10 +93,6 @@ def joined(facts: Iterable[Fact]) -> list[Fact]:
         else:
             lines.append(fact)
     return lines
-
-
-def aside(entry: Entry) -> str:
-    return ", at ".join(fact.text for fact in entry.facts if fact.is_aside)
 
 
 def failure_line(plan: Plan) -> str:

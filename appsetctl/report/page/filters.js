@@ -45,7 +45,7 @@ function refresh() {
     section.more.textContent = `Show the other ${(found - section.limit).toLocaleString("en")}`;
   }
   const [shown, total] = [matches, allChanges].map((changes) => changes.length.toLocaleString("en"));
-  form.elements.matches.value = `${shown} of ${total}`;
+  form.elements.tally.value = `${shown} of ${total}`;
   picture.hidden = matches.length === 0;
   drawPicture(picture.querySelector("svg"), matches, choose);
 }

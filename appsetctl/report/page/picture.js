@@ -26,7 +26,8 @@ function fieldBoxes(changes, field) {
   const boxes = groups.map(([label, members]) => ({ label, members, choice: { [field]: label } }));
   if (boxes.length <= MOST_BOXES) return boxes;
   const rest = boxes.splice(MOST_BOXES - 1);
-  return [...boxes, { label: `${rest.length.toLocaleString("en")} more ${field}s`, members: rest.flatMap((box) => box.members) }];
+  const label = `${rest.length.toLocaleString("en")} more ${field}s`;
+  return [...boxes, { label, members: rest.flatMap((box) => box.members) }];
 }
 
 function applicationBoxes(changes) {
@@ -34,6 +35,7 @@ function applicationBoxes(changes) {
   const finestFirst = [
     (change) => change,
     (change) => (change.kind === "destroy" ? change : bySet(change)),
+    (change) => (change.kind === "destroy" ? change : change.kind),
     bySet,
     (change) => (change.kind === "destroy" ? bySet(change) : change.kind),
     (change) => change.kind,
@@ -41,9 +43,9 @@ function applicationBoxes(changes) {
   const bundleBy = finestFirst.find((keyOf) => new Set(changes.map(keyOf)).size <= MOST_BOXES);
   return [...groupBy(changes, bundleBy).values()].map((members) => {
     const { kind, name, set } = members[0];
-    if (members.length === 1) return { label: `${kind} ${name}`, kind, members, choice: { search: name } };
+    if (members.length === 1) return { label: `${kind}: ${name}`, kind, members, choice: { search: name } };
     const choice = members.every((member) => member.set === set) ? { kind, set } : { kind };
-    return { label: `${kind} ${members.length.toLocaleString("en")} Applications`, kind, members, choice };
+    return { label: `${kind}: ${members.length.toLocaleString("en")} Applications`, kind, members, choice };
   });
 }
 
