@@ -88,7 +88,7 @@ def _entries(data: bytes, id_size: int, written: int) -> Iterator[tuple[str, Tra
             more_flags = data[position] << 8
             position += 2
         if version == 4:  # Each path says how much of the one before it to drop.
-            dropped, position = _varint(data, position)
+            dropped, position = read_varint(data, position)
             end = data.index(0, position)
             path, start = path[: len(path) - dropped] + data[position:end], end + 1
         else:
@@ -106,7 +106,7 @@ def _entries(data: bytes, id_size: int, written: int) -> Iterator[tuple[str, Tra
     _check_trailer(data, start, id_size)
 
 
-def _varint(data: bytes, position: int) -> tuple[int, int]:
+def read_varint(data: bytes, position: int) -> tuple[int, int]:
     value = data[position] & 0x7F
     while data[position] & 0x80:
         position += 1

@@ -54,13 +54,10 @@ def _from_files(layout: Layout) -> Iterator[tuple[str, str]]:
 
 
 def _from_tables(layout: Layout) -> Iterator[tuple[str, str]]:
-    from dulwich.reftable import ReftableRefsContainer
+    from appsetctl.world.git.reftable import read_tables
 
     for folder in dict.fromkeys([layout.common, layout.own]):
-        if (folder / "reftable").is_dir():
-            table = ReftableRefsContainer(str(folder))
-            for name in table.allkeys():
-                yield decode_path(name), decode_path(table.read_ref(name) or b"")
+        yield from read_tables(folder / "reftable").items()
 
 
 def _text(file: Path) -> str:

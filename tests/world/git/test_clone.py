@@ -1,5 +1,6 @@
 import re
 import shlex
+from subprocess import CalledProcessError
 
 import pytest
 
@@ -211,3 +212,23 @@ def test_a_damaged_object(repository):
     file.write_bytes(b"damaged")
     with pytest.raises(CannotPredict, match="cannot be read"):
         Clone.at(repository.path).tree_at(head)
+
+
+@pytest.mark.parametrize("algorithm", ["sha1", "sha256"])
+def test_reftable(tmp_path, algorithm):
+    try:
+        git(tmp_path, "init", "--ref-format=reftable", f"--object-format={algorithm}", "-b", "main", "main")
+    except CalledProcessError:
+        pytest.skip("needs git 2.45")
+    folder = tmp_path / "main"
+    git(folder, "config", "reftable.blockSize", "256")  # So that a few refs fill several blocks.
+    git(folder, "commit", "--allow-empty", "-m", "First")
+    for number in range(12):
+        git(folder, "tag", "-am", "Release", f"v1.{number}")
+    git(folder, "pack-refs", "--all")
+    git(folder, "tag", "-d", "v1.3")
+    git(folder, "worktree", "add", "-b", "feature", tmp_path / "linked")
+    clone = Clone.at(tmp_path / "linked")
+    ours = [f"{clone.refs.get('refs/' + name)} refs/{name}" for name in clone.refs.under("refs/")]
+    assert ours == git(folder, "show-ref").splitlines()
+    assert clone.current_branch == "feature"
