@@ -15,9 +15,10 @@ def progress(activity: str) -> Iterator[None]:
     import threading
 
     done = threading.Event()
-    spinner = threading.Thread(target=lambda: done.wait(PATIENCE_SECONDS) or spin(), daemon=True)
 
     def spin() -> None:
+        if done.wait(PATIENCE_SECONDS):
+            return
         from rich.console import Console
         from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
@@ -29,6 +30,7 @@ def progress(activity: str) -> Iterator[None]:
             bar.add_task(activity, total=None)
             done.wait()
 
+    spinner = threading.Thread(target=spin, daemon=True)
     spinner.start()
     try:
         yield

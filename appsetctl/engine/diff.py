@@ -10,13 +10,17 @@ from appsetctl.workspace.config import Config
 
 def plan(project: Project, options: DiffOptions) -> Plan:
     _check_usage(options)
-    from appsetctl.engine.against_export import plan_against_export
 
-    return judge(plan_against_export(project, options), gate_of(project.config, options))
+    def judged(draft: Plan, config: Config) -> Plan:
+        return judge(draft, Gate(options.fail_on, options.allow_delete, config.protect, config.max_deletes))
 
+    if options.current and not (options.base or options.head):
+        from appsetctl.engine.against_export import plan_against_export
 
-def gate_of(config: Config, options: DiffOptions) -> Gate:
-    return Gate(options.fail_on, options.allow_delete, config.protect, config.max_deletes)
+        return judged(plan_against_export(project, options), project.config)
+    from appsetctl.engine.commits.verdicts import plan_against_base
+
+    return plan_against_base(project, options, judged)
 
 
 def _check_usage(options: DiffOptions) -> None:

@@ -40,6 +40,18 @@ class Expansion:
         return not (self.errors or other.errors) and same(ours, theirs)
 
     def outcome(self) -> Outcome:
+        """What the controller makes of the set."""
+        rendered = self.rendered()
+        if rendered.status == "generated" and any(run.path[-1] == "git" for run in self.context.runs):
+            from appsetctl.generators.git import project_error
+
+            if error := project_error(self.context):
+                problems = (problem_of(error, self.application_set), *rendered.problems)
+                return Outcome(self.application_set, "frozen", (), problems)
+        return rendered
+
+    def rendered(self) -> Outcome:
+        """What the generators and the template make, whether or not the project exists."""
         if self._outcome is None:
             applications = self._render()
             problems = [

@@ -20,7 +20,7 @@ def generate(project: Project) -> Generation:
     """What Argo CD's generate API answers. What the controller finds afterwards is only a warning here."""
     world = project.world
     outcomes = [
-        _as_the_api_answers(Expansion(admission, world).outcome(), world) for admission in project.admissions
+        _as_the_api_answers(Expansion(admission, world).rendered(), world) for admission in project.admissions
     ]
     gaps = list(inventory_gaps(project.inventory))
     problems = [*project.world_problems(world), *gaps, *(p for outcome in outcomes for p in outcome.problems)]

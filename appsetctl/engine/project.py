@@ -1,8 +1,7 @@
 """The ApplicationSets that a command works on, and the world around them."""
 
-import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,6 +16,7 @@ from appsetctl.model.releases import MODELLED, Release
 from appsetctl.workspace.config import Config, find_config, parse_config
 from appsetctl.workspace.exports import read_fixture_documents
 from appsetctl.workspace.inventory import Inventory
+from appsetctl.workspace.scope import shown_path
 from appsetctl.workspace.search import search_paths
 from appsetctl.world.fixtures.controller import read_settings
 from appsetctl.world.fixtures.loading import load_fixtures
@@ -29,18 +29,26 @@ class Project:
     """Nothing is read until it is needed. It holds clones open: close it, or use it in a `with`."""
 
     def __init__(
-        self, paths: Sequence[str], options: WorldOptions, cwd: Path, config: Config | None = None
+        self,
+        paths: Sequence[str],
+        options: WorldOptions,
+        cwd: Path,
+        config: Config | None = None,
+        original: "Project | None" = None,
     ) -> None:
         self.paths = tuple(paths)
         self.options = options
         self.cwd = cwd.resolve()
-        self.read_stdin = cache(_read_stdin)
+        self.read_stdin: Callable[[], bytes] = original.read_stdin if original else cache(_read_stdin)
         self.config = self._read_config() if config is None else config
-        named = {**self.config.repos, **{url: self.cwd / folder for url, folder in options.repos.items()}}
-        implicit = [self.cwd, *(self.cwd / path for path in self.paths if path != "-")]
         self.complete = options.complete or self.config.complete
-        self.repositories = Repositories(
-            named, implicit, target_branch=options.target_branch, complete=self.complete
+        self.repositories: Repositories = Repositories(
+            {**self.config.repos, **{url: self.cwd / folder for url, folder in options.repos.items()}},
+            [self.cwd, *(self.cwd / path for path in self.paths if path != "-")],
+            target_branch=options.target_branch,
+            complete=self.complete,
+            current_folder=self.cwd,
+            sharing=original.repositories if original else None,
         )
 
     def __enter__(self) -> Self:
@@ -52,13 +60,9 @@ class Project:
     def close(self) -> None:
         self.repositories.close()
 
-    def variant(self, *, options: WorldOptions | None = None, config: Config | None = None) -> "Project":
-        """The same sets, under other options or another configuration. It must be closed on its own."""
-        other = Project(
-            self.paths, options or self.options, self.cwd, self.config if config is None else config
-        )
-        other.read_stdin = self.read_stdin
-        return other
+    def variant(self, options: WorldOptions, config: Config) -> "Project":
+        """The same paths, under other options and another configuration. It shares this one's clones."""
+        return Project(self.paths, options, self.cwd, config, self)
 
     @cached_property
     def fixture_paths(self) -> list[Path]:
@@ -124,10 +128,7 @@ class Project:
         return problems
 
     def shown(self, path: Path) -> str:
-        try:
-            return Path(os.path.relpath(path, self.cwd)).as_posix()
-        except ValueError:  # On another Windows drive.
-            return path.as_posix()
+        return shown_path(path, self.cwd)
 
     def _read_config(self) -> Config:
         named = self.options.config and (self.cwd / self.options.config)

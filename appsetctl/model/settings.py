@@ -17,6 +17,7 @@ class ControllerSettings(NamedTuple):
     include_hidden_directories: bool = False
     progressive_syncs: bool = False
     scm_providers: bool = True
+    allowed_scm_providers: tuple[str, ...] = ()  # API addresses. Empty: any.
     dry_run: bool = False
     preserved_labels: tuple[str, ...] = ()
     preserved_annotations: tuple[str, ...] = ()

@@ -11,10 +11,11 @@ Propagation = Literal["foreground", "background", "orphan"]
 
 
 class Fate(NamedTuple):
-    outcome: Literal["deleted", "kept", "raced"]  # Raced: kept, unless its parent prunes it first.
+    outcome: Literal["deleted", "kept", "rehomed"]  # Rehomed: another parent delivers it now.
     reason: str
     propagation: Propagation = "foreground"
     assumed: bool = False  # No parent is known.
+    raced: bool = False  # It is not deleted, unless its old parent acts first.
 
 
 ASSUMED = Fate("deleted", "no parent Application is known, so it is taken to be pruned", assumed=True)

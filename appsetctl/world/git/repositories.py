@@ -26,10 +26,11 @@ class Repositories:
         target_branch: str | None,
         complete: bool,
         current_folder: Path | None = None,
+        sharing: "Repositories | None" = None,
     ) -> None:
         self._target_branch = target_branch
         self._complete = complete
-        self._clones: dict[Path, Clone] = {}
+        self._clones: dict[Path, Clone] = sharing._clones if sharing else {}
         self._named = {url: self._shared(Clone.at(folder)) for url, folder in named.items()}
         implicit_clones = filter(None, map(Clone.containing, dict.fromkeys(implicit)))
         self._implicit = list(dict.fromkeys(map(self._shared, implicit_clones)))

@@ -1,0 +1,1 @@
+"""`diff --base`: the same engine on two sides of a change."""
