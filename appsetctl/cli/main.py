@@ -54,6 +54,6 @@ def _report_fault(error: Exception) -> None:
     with contextlib.suppress(OSError):
         sys.stderr.write(
             f"error[internal]: appsetctl has a fault ({type(error).__name__}{place}), and predicts nothing.\n"
-            "  Please report it in the project's issue tracker, with the smallest input that shows it and the "
-            f"output of the same command under APPSETCTL_DEBUG=1. This is {VERSION_LINE}.\n"
+            "  Please report it in the project's issue tracker, with the smallest input that shows it and "
+            f"the output of the same command under APPSETCTL_DEBUG=1. This is {VERSION_LINE}.\n"
         )

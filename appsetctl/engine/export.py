@@ -50,8 +50,8 @@ class Export:
             warning = Problem(
                 "warning",
                 "other-namespace",
-                f"{application_set.name} is in the namespace {application_set.namespace}, but the export has its "
-                f"Applications in {elsewhere[0]}, where they do not count",
+                f"{application_set.name} is in the namespace {application_set.namespace}, but the export "
+                f"has its Applications in {elsewhere[0]}, where they do not count",
                 application_set.location,
                 "If that is this set, give it that `metadata.namespace`, or set `controller.namespace`.",
                 application_set.name,

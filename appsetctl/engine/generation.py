@@ -52,7 +52,7 @@ def _as_the_api_answers(outcome: Outcome, world: World) -> Outcome:
         error = Problem(
             "error",
             "unknown-generator",
-            "this entry holds no generator: Argo CD's API refuses the set, and its controller generates nothing here",
+            "this entry holds no generator: Argo CD's API refuses the set, and its controller ignores it",
             application_set.locate((*ROOT, generators.index({})), 0),
             f"Name one of {', '.join(KINDS)}.",
             application_set.name,

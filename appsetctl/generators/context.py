@@ -28,7 +28,7 @@ class Context:
         self.go_template = application_set.go_template
         self.world = world
         self.settings: ControllerSettings = world.settings
-        self.renderer = Renderer(application_set)
+        self.renderer = Renderer(application_set, world.settings.release)
         self.runs: list[Run] = []
         self.work = 0  # Parameter sets made so far, kept or not.
         self.problems: dict[Problem, None] = {}  # An ordered set.

@@ -94,6 +94,6 @@ def _mention_later_release(error: ArgoCDError, context: Context) -> None:
     change = LaterChange.MATRIX_VALUES_SEE_FIRST
     if error.code == "template-error" and not context.settings.release.has(change):
         error.fix = (
-            f"In Argo CD {context.settings.release}, these `values` cannot read the matrix's first generator; from "
-            f"{change.since} they can. Use the parameter in the template, or pass --argocd-version."
+            f"In Argo CD {context.settings.release}, these `values` cannot read the matrix's first "
+            f"generator; from {change.since} they can. Use the parameter in the template, or pass --argocd-version."
         )

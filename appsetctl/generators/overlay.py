@@ -12,9 +12,9 @@ Watcher = Callable[[Json, str, Any], None]
 
 
 def overlay(lower: Json, upper: Json, path: KeyPath, on_write: Watcher | None = None) -> Json:
-    """`upper` wins. Nested maps are merged in place and stay shared: merge/override-leaks-through-a-shared-map.
+    """`upper` wins. `on_write` hears of each write into a nested map, before it happens.
 
-    `on_write` hears of each write into a nested map, before it happens.
+    Nested maps are merged in place, and stay shared: merge/override-leaks-through-a-shared-map.
     """
     merged = lower | upper
     for key in lower.keys() & upper.keys():
@@ -27,8 +27,8 @@ def _winner(name: str, lower: Any, upper: Any, path: KeyPath, on_write: Watcher 
         return upper
     if upper and type(lower) is not dict and type(lower) is not type(upper):
         raise ArgoCDError(
-            f"Argo CD crashes when it merges `{name}`: one generator gives a map of strings (as `values`, labels "
-            "and annotations are), and the one that wins gives a free-form map",
+            f"Argo CD crashes when it merges `{name}`: one generator gives a map of strings (as `values`, "
+            "labels and annotations are), and the one that wins gives a free-form map",
             fix=f"Rename `{name}` in the element or file.",
             key_path=path,
         )

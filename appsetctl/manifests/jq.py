@@ -24,7 +24,8 @@ MAX_STEPS = 1_000_000
 _FUNCTIONS = frozenset(
     """IN all any arrays ascii_downcase ascii_upcase booleans contains del empty endswith env error first getpath
     has in index inside iterables keys last length limit ltrimstr map not nth nulls numbers objects recurse
-    rtrimstr scalars select split startswith strings test to_entries tonumber type values""".split()  # noqa: SIM905
+    rtrimstr scalars select split startswith strings test to_entries tonumber type
+    values""".split()  # noqa: SIM905
 )
 _OPERATORS = frozenset(("==", "!=", "<", "<=", ">", ">=", "-", "%"))
 _BUILDING_FORMS = frozenset(("str", "format", "assign"))
@@ -63,7 +64,7 @@ class Deletion:
             raise BeyondReach("it is nested too deeply") from None
 
     def apply(self, document: Json) -> Json:
-        """An expression that fails while it runs deletes nothing: updates/ignore-rule-that-fails-is-skipped."""
+        """One that fails while it runs deletes nothing: updates/ignore-rule-that-fails-is-skipped."""
         steps = 0
 
         def count(_frame: FrameType, _event: str, _argument: Any) -> None:

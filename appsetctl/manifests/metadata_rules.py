@@ -19,7 +19,7 @@ def name_fault(name: str) -> str | None:
     if len(name) > 253:
         return f"has {len(name)} characters, and 253 are allowed"
     if not all(map(_SUBDOMAIN_PART.fullmatch, name.split("."))):
-        return "may hold only lower-case letters, digits, '-' and '.', with a letter or digit at each end and dot"
+        return "may hold only a-z, 0-9, '-' and '.', with a letter or digit at each end and around each dot"
     return None
 
 

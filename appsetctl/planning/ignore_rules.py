@@ -12,7 +12,7 @@ _RULES: KeyPath = ("spec", "ignoreApplicationDifferences")
 
 
 def without_ignored(application_set: ApplicationSet, manifest: Json) -> Json:
-    """A jq expression that does not compile fails every Application, also those that its rule does not name."""
+    """A jq expression that does not compile fails every Application, whichever its rule names."""
     name = manifest["metadata"].get("name")
     for index, rule in enumerate(application_set.spec.get("ignoreApplicationDifferences", ())):
         applies = rule.get("name", "") in ("", name)

@@ -14,7 +14,7 @@ Likeness = Callable[[Change], Hashable | None]
 def find_moves(
     changes: Sequence[Change], likenesses: Iterable[Likeness] = ()
 ) -> tuple[list[Change], list[Move]]:
-    """The changes with `replaced_by` filled in, and the moves. A likeness that fits several proves nothing."""
+    """The changes with `replaced_by` filled in, and the moves. A likeness must fit just one."""
     deletes = {index: change for index, change in enumerate(changes) if change.action == "delete"}
     successors = {index: c for index, c in enumerate(changes) if c.action == "create" or c.adopted}
     marked, moves = list(changes), []
@@ -74,10 +74,10 @@ def _move(delete: Change, successor: Change) -> Move:
             return Move("takeover", delete, successor, tuple(steps))
     elif delete.cascade:
         steps += [
-            f"First set `syncPolicy.preserveResourcesOnDeletion: true` on {delete.application_set}, take any "
-            "resources finalizer out of its template, and merge that alone.",
-            "Wait until the old Application has lost its finalizer (under a policy that does not update, remove it "
-            "by hand).",
+            f"First set `syncPolicy.preserveResourcesOnDeletion: true` on {delete.application_set}, "
+            "take any resources finalizer out of its template, and merge that alone.",
+            "Wait until the old Application has lost its finalizer (under a policy that does not update, "
+            "remove it by hand).",
         ]
     if (delete.cluster, delete.destination_namespace) == (successor.cluster, successor.destination_namespace):
         steps.append("Merge this change: the new Application takes the running workloads over when it syncs.")

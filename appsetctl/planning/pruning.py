@@ -55,7 +55,7 @@ def when_parent_is_deleted(parent: Application, child: Json) -> Fate:
 def why_applications_survive(
     application_set: ApplicationSet, propagation: Propagation, settings: ControllerSettings
 ) -> str | None:
-    """For a deleted set. Kubernetes' garbage collector deletes its Applications whatever the policy, unless…"""
+    """Of a deleted set. None: Kubernetes' garbage collector deletes them, whatever the policy."""
     policy, _ = settings.policy_for(application_set)
     strategy = application_set.spec.get("strategy", {})
     deletes_in_steps = settings.progressive_syncs and strategy.get("deletionOrder", "").lower() == "reverse"

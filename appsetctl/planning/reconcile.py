@@ -109,7 +109,7 @@ class _Candidates:
 
     def under(self, policy: Policy) -> tuple[list[Change], list[Change], list[Problem]]:
         """What is done, what is held back, and the writes that fail."""
-        # An unowned namesake counts as missing under every policy: ownership/create-only-adopts-and-overwrites.
+        # Every policy writes an unowned namesake: ownership/create-only-adopts-and-overwrites.
         failures = [
             failure
             for write in self._writes

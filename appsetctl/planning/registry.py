@@ -45,7 +45,7 @@ class Registry:
         )
 
     def cluster_name(self, destination: Mapping[str, str]) -> str:
-        """One spelling for a cluster, however the destination names it: its name if known, else its server."""
+        """One spelling, however the destination names the cluster: its name if known, else its server."""
         name = destination.get("name", "")
         server = destination.get("server", "").rstrip("/")
         if len(self._servers.get(name, ())) == 1:

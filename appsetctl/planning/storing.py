@@ -56,7 +56,7 @@ class Store:
             before, wanted = (as_stored(without_ignored(self._set, side)) for side in (before, wanted))
         if not later:
             before, wanted = normalised(before, self._release), normalised(wanted, self._release)
-        # A merge patch writes a list whole, so without its ignored parts: updates/ignore-in-multi-source-list.
+        # A list is written whole, so without its ignored parts: updates/ignore-in-multi-source-list.
         after: Json = apply_merge_patch(live, make_merge_patch(before, wanted))
         return live if same(after, live) else after
 

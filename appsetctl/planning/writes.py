@@ -74,7 +74,7 @@ class Writer:
             found.append(self._problem(severity, "masked-edit", message, _RULES, fix))
         for field, names in self._lost.items():
             message = f"the update of {_some(names)} writes {field} whole, without the part that is ignored"
-            fix = "An ignore rule cannot protect part of a list. Ignore the whole list, or move the value out of it."
+            fix = "A rule cannot protect part of a list. Ignore the whole list, or move the value out of it."
             found.append(self._problem("warning", "ignored-value-lost", message, _RULES, fix))
         if self._restless:
             message = (

@@ -131,7 +131,7 @@ class Comparison:
             )
         for unbuilt in sides.head.inventory.unbuilt:
             if run.pair.latest.path in unbuilt.alters:
-                message = f"{name} is planned as it is written, but {unbuilt.directory} alters it, and was not built"
+                message = f"{name} is planned as written, but the unbuilt {unbuilt.directory} alters it"
                 yield caution("not-built", message, unbuilt.fix)
 
     def _add_plain(
@@ -143,7 +143,9 @@ class Comparison:
             result = application.result(fate)
             if name in adopted and application.live and fate is None:
                 change = adopted[name]
-                message = f"{change.application_set} adopts {name}, whose own manifest stays: they overwrite each other"
+                message = (
+                    f"{change.application_set} adopts {name}, whose own manifest stays: the two will fight"
+                )
                 fix = f"Mark it Prune=false, and then remove it from {application.pair.latest.document.file}."
                 result = Result(problems=(Problem("warning", "two-writers", message, change.location, fix),))
             if fate and fate.raced and application.live:

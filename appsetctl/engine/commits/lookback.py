@@ -43,8 +43,8 @@ def last_working(sides: Sides, found: Found, application_set: ApplicationSet, wo
     if clone.is_shallow and looked_at < COMMITS_BACK:
         fix = f"Run `git fetch --deepen={COMMITS_BACK}`, or give the live Applications with --current."
     message = (
-        f"{name} fails at the base and at the {looked_at} commits before it ({COMMITS_BACK} are tried at most), "
-        "so what runs now is not known"
+        f"{name} fails at the base and at the {looked_at} commits before it "
+        f"({COMMITS_BACK} are tried at most), so what runs now is not known"
     )
     problem = Problem("error", "frozen-at-base", message, application_set.location, fix, name)
     return Outcome(application_set, "unknown", (), (problem,))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from appsetctl.workspace.inventory import Found
 
@@ -54,7 +53,7 @@ def _pair_moved(olds: list[Found], news: list[Found]) -> list[Pair]:
     def likeness(indexes: tuple[int, int]) -> tuple[bool, int]:
         old, new = olds[indexes[0]], news[indexes[1]]
         paths = carrier(old), carrier(new)
-        shared_ends = len(commonprefix(paths)) + len(commonprefix([path[::-1] for path in paths]))
+        shared_ends = _shared_start(*paths) + _shared_start(*(path[::-1] for path in paths))
         return old.document.data == new.document.data, shared_ends
 
     left, right = dict(enumerate(olds)), dict(enumerate(news))
@@ -66,7 +65,7 @@ def _pair_moved(olds: list[Found], news: list[Found]) -> list[Pair]:
 
 
 class Instances:
-    """One name in several files means several Argo CD instances. Each has the folder where their paths part."""
+    """One name in several files means several instances: one for each folder where the paths part."""
 
     def __init__(self, pairs: Sequence[Pair], identity: Callable[[Found], Hashable]) -> None:
         namesakes: dict[Hashable, list[Pair]] = defaultdict(list)
@@ -78,10 +77,6 @@ class Instances:
             if len(twins) > 1:
                 self._tell_apart(twins)
 
-    @property
-    def several(self) -> bool:
-        return bool(self._roots)
-
     def of(self, pair: Pair) -> Hashable:
         parts = _parts(pair)
         root = next((parts[:end] for end in range(len(parts), 0, -1) if parts[:end] in self._roots), ())
@@ -91,10 +86,15 @@ class Instances:
         ordered = sorted(twins, key=_parts)
         for index, pair in enumerate(ordered):
             neighbours = [*ordered[max(index - 1, 0) : index], *ordered[index + 1 : index + 2]]
-            shared = max(len(commonprefix([_parts(pair), _parts(other)])) for other in neighbours)
+            shared = max(_shared_start(_parts(pair), _parts(other)) for other in neighbours)
             self._roots.add(_parts(pair)[: shared + 1])
             if index and _parts(ordered[index - 1]) == _parts(pair):
                 self._copy_numbers[pair] = self._copy_numbers.get(ordered[index - 1], 0) + 1
+
+
+def _shared_start(left: Sequence[str], right: Sequence[str]) -> int:
+    pairs = list(zip(left, right, strict=False))
+    return next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
 
 
 def _parts(pair: Pair) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ def patterns_reach(sides: Sides, spec: Json) -> bool:
 
 
 def _matches_directory(sides: Sides, spec: Json, directory: str) -> bool:
-    """`could_match` also says yes to all that lies below a match, so patterns of another depth are left out."""
+    """`could_match` says yes to all that lies below a match too, so only patterns of this depth count."""
     depth = directory.count("/")
     entries = [
         entry

@@ -127,8 +127,8 @@ def gained_right_to_delete(evolution: Evolution, base_settings: ControllerSettin
         yield Problem(
             "warning",
             "gains-delete",
-            f"{application_set.name} goes from {old} to {new}: every Application that it abandoned earlier is "
-            "deleted too, and git cannot tell which those are",
+            f"{application_set.name} goes from {old} to {new}: every Application that it abandoned earlier "
+            "is deleted too, and git cannot tell which those are",
             application_set.locate(("spec", "syncPolicy", "applicationsSync"), 0),
             "Give the live Applications with --current to see them.",
             application_set.name,

@@ -25,7 +25,7 @@ class Side(NamedTuple):
 
 
 class Sides:
-    """Only the repository of the current folder moves. Sets that live elsewhere are the same on both sides."""
+    """Only the current folder's repository moves. Sets that live elsewhere are the same on both sides."""
 
     def __init__(self, project: Project, span: Span) -> None:
         self.project = project

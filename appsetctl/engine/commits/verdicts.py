@@ -1,4 +1,4 @@
-"""A change cannot rewrite its own verdict: one that touches `appsetctl.yaml` is judged under both versions."""
+"""A change cannot rewrite its own verdict: if it edits `appsetctl.yaml`, both versions judge it."""
 
 from collections.abc import Callable
 from dataclasses import replace
