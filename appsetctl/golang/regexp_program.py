@@ -1,7 +1,7 @@
 """A regular expression as a graph of instructions, and the search through it.
 
-The search backtracks, but tries each fork at most once at each position, so its time is bounded by the size of
-the program times the length of the text.
+The search backtracks, but tries each fork at most once at each position, so its time is bounded by the size
+of the program times the length of the text.
 """
 
 from typing import Any

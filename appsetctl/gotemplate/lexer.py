@@ -10,9 +10,19 @@ WHITE_SPACE = " \t\r\n"
 
 _NUMBER = r"""[+-]?(?: 0[xX][0-9a-fA-F_]*(?:\.[0-9a-fA-F_]*)?(?:[pP][+-]?[0-9_]*)? | 0[oObB][0-9_.]*
     | [0-9_]*(?:\.[0-9_]*)?(?:[eE][+-]?[0-9_]*)? )"""
-_WORD = re.compile(r"""[ \t\r\n]*(?:(?P<close>\}\}|(?<=[ \t\r\n])-\}\})|(?P<symbol>:=|[=|(),])
-    |(?P<field>\.(?![0-9])\w*)|(?P<variable>\$\w*)|(?P<name>(?![0-9])\w+)
-    |(?P<string>"(?:[^"\\\n]|\\.)*+"|`[^`]*`)|(?P<character>'(?:[^'\\\n]|\\.)*+')|(?P<other>))""", re.VERBOSE)  # fmt: skip
+_WORD = re.compile(
+    r"""[ \t\r\n]* (?:
+        (?P<close> \}\} | (?<=[ \t\r\n])-\}\} )
+      | (?P<symbol> := | [=|(),] )
+      | (?P<field> \.(?![0-9])\w* )
+      | (?P<variable> \$\w* )
+      | (?P<name> (?![0-9])\w+ )
+      | (?P<string> "(?:[^"\\\n]|\\.)*+" | `[^`]*` )
+      | (?P<character> '(?:[^'\\\n]|\\.)*+' )
+      | (?P<other>)
+    )""",
+    re.VERBOSE,
+)
 _WORD_ENDS = (*WHITE_SPACE, *".,|:()", "}}")
 
 

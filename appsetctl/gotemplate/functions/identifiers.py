@@ -12,8 +12,8 @@ _CONNECTORS = "-_" + SPACES
 _IDEOGRAPHS = (("\u4e00", "\u9fcc"), ("\u3400", "\u4d85"), ("\U00020000", "\U0002b81d"))
 _BY_WORD = Cost(20, 4, 0)
 
-# Words are found in a text's shape, which has one letter for each character: Upper case, other letter, number,
-# connector (`_` if that is punctuation too, or else a space), punctuation, or other.
+# Words are found in a text's shape, which has one letter for each character: Upper case, other letter,
+# number, connector (`_` if that is punctuation too, or else a space), punctuation, or other.
 _WORD = r"[_ ]+|p[p_]*|U+(?=Ua)|U{2,}|U?a+|U|n+|o+"
 
 
