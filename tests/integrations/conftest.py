@@ -1,0 +1,20 @@
+import sys
+import threading
+
+import pytest
+
+from tests.support.github import Api
+
+
+@pytest.fixture(autouse=True)
+def posix_shell():
+    if sys.platform == "win32":
+        pytest.skip("the stand-ins for the runners need a POSIX system")
+
+
+@pytest.fixture
+def api():
+    with Api() as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}).start()
+        yield server
+        server.shutdown()
