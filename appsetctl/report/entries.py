@@ -116,8 +116,6 @@ def _facts(change: Change, move: Move | None) -> Iterator[Fact]:
         yield Fact("cause", change.cause)
     if change.held_back_by:
         yield Fact("held back by", change.held_back_by)
-    if change.adopted:
-        yield Fact("adopted", "it had no owner, and the set takes it over")
     if change.rolling_step is not None:
         yield Fact("RollingSync step", str(change.rolling_step))
     if change.stand_in and not change.scope:

@@ -17,7 +17,7 @@ POLICIES_TITLE = "What each policy would do"
 SET_STATES = {
     "frozen": "Argo CD reports an error on it, and stops keeping its Applications up to date",
     "unknown": "there is no real prediction for its Applications",
-    "deleted": "the ApplicationSet itself is removed",
+    "deleted": "its manifest is gone",
 }
 
 
@@ -63,6 +63,8 @@ def headline(entry: Entry, number: int = 1) -> Headline:
         rest = f", keeping {_its(number)} workloads"
     elif entry.deletes:
         rest = f", but not {_its(number)} workloads"
+    elif change.adopted and not withheld:
+        rest = f", adopting {'it' if number == 1 else 'them'}"
     if number == 1 and entry.place:
         rest += f" ({entry.place})"
     action: str = change.action

@@ -47,7 +47,7 @@ def test_a_destructive_pull_request_fails_until_it_is_labelled(job, api, tmp_pat
 
 
 def test_a_create_passes_unless_it_is_asked_to_fail(job, api, tmp_path):
-    checkout = shallow_checkout(tmp_path, add=["apps/search/a.txt"])
+    checkout = shallow_checkout(tmp_path, add=["apps/search/a.txt"], ref="head")
     passed = job(checkout, pull_request="")
     assert (passed.exit_code, "1 to create" in passed.summary) == (0, True), passed.log
     assert job(checkout, inputs={"fail-on": "any", "comment": "false"}).exit_code == 1

@@ -21,7 +21,7 @@ def run(lines, folder, **variables):
     ],
 )
 def test_a_destructive_merge_request(tmp_path, variables, exit_code):
-    checkout = shallow_checkout(tmp_path, remove=["apps/payments"], add=["payload.txt"])
+    checkout = shallow_checkout(tmp_path, remove=["apps/payments"], add=["payload.txt"], ref="head")
     result = run(JOB["script"], checkout, **MERGE_REQUEST, **variables)
     assert result.returncode == exit_code, result.stdout
     assert "0 to create, 0 to update, 1 to delete (1 with its workloads)" in result.stdout

@@ -164,6 +164,12 @@ def test_a_rename_whose_delete_is_held_back_still_shows_the_create():
     assert "DESTROY" not in report
 
 
+def test_an_adoption_is_told_apart_from_an_update():
+    report = text(plan(change("update", "wiki", adopted=True), change("update", "web")))
+    assert "~ update wiki, adopting it (cluster" in report
+    assert "~ update web (cluster" in report
+
+
 def test_one_name_in_two_namespaces():
     report = text(plan(destroy("web"), change("create", "web", namespace="team-a")))
     assert "DESTROY argocd/web" in report

@@ -53,19 +53,22 @@ def gitops_repository(folder):
     return repository
 
 
-def shallow_checkout(folder, *, add=(), remove=()):
-    """Only the last of the pull request's two commits, detached. `main` has moved on since they began."""
+def shallow_checkout(folder, *, add=(), remove=(), ref="merge"):
+    """One commit, detached: the pull request's `head`, or its `merge` with a `main` that has moved on."""
     origin = gitops_repository(folder / "origin")
     origin.switch("topic").write(dict.fromkeys(add, "")).remove(*remove).commit()
-    origin.set_ref("refs/pull/7/head", origin.write({"notes.txt": ""}).commit())
+    head = origin.commit("A second commit")
     origin.switch("main").write({"apps/later/a.txt": ""}).commit()
+    merge = origin.switch("trial").write(dict.fromkeys(add, "")).remove(*remove).commit(merging=[head])
+    origin.set_ref("refs/pull/7/head", head).set_ref("refs/pull/7/merge", merge).switch("main")
+    git(origin.path, "branch", "-D", "topic", "trial")
 
     checkout = folder / "checkout"
     git(folder, "init", "checkout")
     git(checkout, "remote", "add", "origin", URL)
     git(checkout, "config", f"url.{origin.path.as_uri()}.insteadOf", URL)
-    git(checkout, "fetch", "--no-tags", "--depth=1", "origin", "+refs/pull/7/head:refs/remotes/pull/7/head")
-    git(checkout, "checkout", "--detach", "refs/remotes/pull/7/head")
+    git(checkout, "fetch", "--no-tags", "--depth=1", "origin", f"+refs/pull/7/{ref}:refs/remotes/pull/7")
+    git(checkout, "checkout", "--detach", "refs/remotes/pull/7")
     return checkout
 
 
