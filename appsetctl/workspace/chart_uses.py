@@ -1,0 +1,78 @@
+"""The Applications, sets and kustomizations that install a chart, and the values that they give it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from appsetctl.manifests.documents import Document, split_documents
+from appsetctl.workspace.inventory import Inputs
+from appsetctl.workspace.kustomization import content_of, kustomization_in
+from appsetctl.workspace.loose import list_at, mappings_within, text_at, texts_at, value_at
+from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
+from appsetctl.workspace.survey import Survey
+from appsetctl.workspace.watched import blank_actions
+from appsetctl.world.git.tree import DIRECTORY, Tree
+
+
+class ChartUse(NamedTuple):
+    file: str
+    inline_values: Any
+    values_files: list[str]  # Paths of the tree, with `*` for what a set's template fills in.
+
+
+def uses_of_chart(survey: Survey, directory: str) -> list[ChartUse]:
+    return [*_as_source(survey, directory), *_as_inflated(survey, directory)]
+
+
+def matching(tree: Tree, glob: str) -> list[str]:
+    if "*" not in glob:
+        return [glob] if tree.is_file(glob) else []
+    fixed = next(folder for folder in upwards(glob) if "*" not in folder)
+    matches = Inputs(patterns=(glob.replace("/*/", "/**/"),)).is_shaped_by
+    return sorted(path for path, kind in tree.walk(start=fixed) if kind is not DIRECTORY and matches(path))
+
+
+def first_document(tree: Tree, path: str) -> Any:
+    """Its text, if it does not parse."""
+    return _parsed(content_of(tree, path))
+
+
+def _as_source(survey: Survey, directory: str) -> Iterator[ChartUse]:
+    for path, scan in survey.scans.items():
+        if name_of(directory).encode(errors="replace") not in survey.holders[path]:
+            continue
+        for source in mappings_within([document.data for document in (*scan.sets, *scan.applications)]):
+            if "repoURL" in source and "path" in source and joined("", text_at(source, "path")) == directory:
+                helm = source.get("helm")
+                files = [_values_glob(directory, file) for file in texts_at(helm, "valueFiles")]
+                yield ChartUse(path, _inline_values(helm), files)
+
+
+def _as_inflated(survey: Survey, directory: str) -> Iterator[ChartUse]:
+    name = name_of(directory).encode(errors="replace")
+    for file, content in survey.kustomizations.items():
+        may_use = b"helmCharts" in content and name in content
+        if user := may_use and kustomization_in(survey.tree, parent_of(file)):
+            home = joined(user.directory, text_at(user.data, "helmglobals", "charthome") or "charts")
+            for entry in list_at(user.data, "helmcharts"):
+                if joined(home, text_at(entry, "name")) == directory:
+                    files = [text_at(entry, "valuesfile"), *texts_at(entry, "additionalvaluesfiles")]
+                    paths = [joined(user.directory, reference) for reference in files if reference]
+                    yield ChartUse(file, value_at(entry, "valuesinline"), paths)
+
+
+def _values_glob(directory: str, reference: str) -> str:
+    glob = blank_actions(reference)
+    if glob.startswith(("$", "/")):  # From the root of the repository.
+        return joined("", glob.partition("/")[2])
+    return joined(directory, glob)
+
+
+def _inline_values(helm: Any) -> Any:
+    parameters = {text_at(item, "name"): value_at(item, "value") for item in list_at(helm, "parameters")}
+    given = value_at(helm, "valuesObject") or _parsed(text_at(helm, "values").encode(errors="replace"))
+    return given if isinstance(given, str) else {**(given if isinstance(given, dict) else {}), **parameters}
+
+
+def _parsed(content: bytes) -> Any:
+    part = next(split_documents(content, ""), None)
+    return part.data if isinstance(part, Document) else part and part.text

@@ -1,0 +1,128 @@
+"""Searching one tree: what is built, what is taken as it stands, and what is neither."""
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from appsetctl.model.errors import CannotPredict
+from appsetctl.model.problem import Location, Problem
+from appsetctl.workspace.config import Build, Config
+from appsetctl.workspace.inventory import Found, Inventory
+from appsetctl.workspace.kustomization import FILE_NAMES, kustomization_file
+from appsetctl.workspace.scan import is_plain_application, is_set
+from appsetctl.workspace.scope import Scope, name_of, parent_of, path_within, shown_path
+from appsetctl.workspace.survey import CHART_FILE, Survey
+from appsetctl.workspace.unbuilt import find_unbuilt
+from appsetctl.world.git.tree import Tree, join
+
+
+def discover(
+    tree: Tree,
+    root: Path,
+    paths: Sequence[Path],
+    config: Config,
+    *,
+    cwd: Path,
+    applications: bool,
+    earlier: tuple[Inventory, Collection[str]] | None,
+) -> Inventory:
+    places, builds = _places_and_builds(tree, root, paths, config, cwd)
+    other, changed = (earlier[0].survey, earlier[1]) if earlier else (None, ())
+    scope = Scope(root, places, config, cwd)
+    is_alike = other is not None and _asks_the_same(other, scope, applications)
+    survey = Survey(
+        tree, scope, applications=applications, earlier=other if is_alike else None, changed=changed
+    )
+    if builds:
+        from appsetctl.workspace.builds import run_builds
+
+        survey.builds = run_builds(tree, scope, builds, other.builds if other else [])
+    return take_stock(survey)
+
+
+def take_stock(survey: Survey) -> Inventory:
+    inventory = Inventory([], [], {}, find_unbuilt(survey), list(_remarks(survey)), survey)
+    for path, scan in survey.scans.items():
+        if survey.lists(path) and path not in survey.overlays.patch_files:
+            inventory.sets.extend(
+                Found(document, path) for document in scan.sets if "$patch" not in document.data
+            )
+            inventory.applications.extend(
+                Found(document, path) for document in scan.applications if "$patch" not in document.data
+            )
+            if scan.error:
+                inventory.unreadable[path] = scan.error
+    for built in survey.builds:
+        for document in built.documents:
+            found = Found(document, built.entry_file, built.directory or ".")
+            if is_set(document):
+                inventory.sets.append(found)
+            elif survey.applications and is_plain_application(document):
+                inventory.applications.append(found)
+    return inventory
+
+
+def _places_and_builds(
+    tree: Tree, root: Path, paths: Sequence[Path], config: Config, cwd: Path
+) -> tuple[list[str], list[Build]]:
+    """An argument that names an overlay or a chart is built, and not searched."""
+    if not paths:
+        here = "" if path_within(root, cwd) is None else _place(tree, root, cwd, cwd)
+        places = [_place(tree, root, path, cwd) for path in config.paths] or [here]
+        return places, [build for build in config.builds if config.paths or _is_under(build, root, here)]
+    places, builds = [], []
+    for path in paths:
+        place = _place(tree, root, path, cwd)
+        directory = parent_of(place) if name_of(place) in (*FILE_NAMES, CHART_FILE) else place
+        configured = [build for build in config.builds if _is_under(build, root, directory)]
+        builds += configured
+        if any(path_within(root, build.directory) == directory for build in configured):
+            continue
+        # As in Argo CD, a folder with both files is a chart.
+        if tree.is_file(join(directory, CHART_FILE)) and name_of(place) not in FILE_NAMES:
+            builds.append(Build("helm", root / directory))
+        elif kustomization_file(tree, directory):
+            builds.append(Build("kustomize", root / directory))
+        else:
+            places.append(place)
+    return places, list(dict.fromkeys(builds))
+
+
+def _place(tree: Tree, root: Path, path: Path, cwd: Path) -> str:
+    place = path_within(root, path)
+    if place is None:
+        raise CannotPredict(
+            f"{shown_path(path, cwd)} is not in the repository at {shown_path(root, cwd)}",
+            fix="Name a path inside it.",
+            code="outside-repository",
+        )
+    target = tree.resolve(place)
+    return place if target is None or tree.is_file(target) else target
+
+
+def _is_under(build: Build, root: Path, place: str) -> bool:
+    return path_within(root / place, build.directory) is not None
+
+
+def _asks_the_same(other: Survey, scope: Scope, applications: bool) -> bool:
+    def question(scope: Scope) -> tuple[object, ...]:
+        return scope.places, scope.config.exclude, scope.config.exclude and scope.config.root, scope.shown("")
+
+    return other.applications == applications and question(other.scope) == question(scope)
+
+
+def _remarks(survey: Survey) -> Iterator[Problem]:
+    shown = survey.scope.shown
+    for path, error in sorted(survey.skipped.items()):
+        if survey.lists(path):
+            yield Problem(
+                "note", "not-searched", f"not searched: {error.message}", Location(shown(path)), error.fix
+            )
+    for path, scan in survey.scans.items():
+        if scan.is_template and survey.lists(path):
+            yield Problem(
+                "note",
+                "not-rendered",
+                "left out: it is a template from which another tool makes an ApplicationSet",
+                Location(shown(path)),
+                "To check it, render it and pipe the result to appsetctl with `-` as PATH.",
+            )

@@ -1,0 +1,116 @@
+"""What was exported from a cluster: fixtures, and the current Applications."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from appsetctl.manifests.documents import Document, is_blank, read_documents, read_file
+from appsetctl.model.errors import CannotPredict
+from appsetctl.model.problem import Location, Problem
+from appsetctl.workspace.loose import mapping_at, text_at
+from appsetctl.workspace.named_files import STANDARD_INPUT
+from appsetctl.workspace.scan import APPLICATION, MANIFEST_EXTENSIONS
+from appsetctl.workspace.scope import shown_path
+
+_EXPORT = "kubectl get applications -A -o yaml"
+
+
+def read_fixture_documents(paths: Sequence[Path], cwd: Path) -> list[Document]:
+    fix = "Export it again. If there really is nothing, write `[]`."
+    files = _once((file for path in paths for file in _files(cwd / path, cwd)), set())
+    return [document for file in files for document in _read(file, cwd, fix)]
+
+
+def read_current(
+    paths: Sequence[str], cwd: Path, stdin: Callable[[], bytes]
+) -> tuple[list[Document], list[Problem]]:
+    """The Applications of `--current`. Those of `argocd app list` have no `kind`."""
+    fix = f"Export it again, with `{_EXPORT}`. If there really are no Applications, write `[]`."
+    applications, problems, seen = [], [], set[str]()
+    for argument in dict.fromkeys(paths):
+        if argument == "-":
+            applications += _applications(_parse(stdin(), STANDARD_INPUT, fix))
+            continue
+        files = list(_files(cwd / argument, cwd))
+        if not files:
+            message = "the folder has no YAML or JSON file, so no Application is taken to exist"
+            problems.append(
+                Problem("warning", "empty-current", message, Location(shown_path(cwd / argument, cwd)))
+            )
+        documents = [document for file in _once(files, seen) for document in _read(file, cwd, fix)]
+        applications += _applications(documents)
+    return applications, problems
+
+
+def _applications(documents: list[Document]) -> list[Document]:
+    """Other kinds may stand beside them, but not in their place: that is the wrong export."""
+    applications = list(filter(_is_application, documents))
+    for document in documents:
+        if not document.kind and not _is_application(document):
+            raise _no_applications(document, "this is not an Application")
+    if documents and not applications:
+        raise _no_applications(documents[0], f"there is no Application here, but {documents[0].kind[:60]}")
+    return applications
+
+
+def _is_application(document: Document) -> bool:
+    if document.kind:
+        version = text_at(document.data, "apiVersion")
+        return document.kind == APPLICATION and (not version or version.startswith("argoproj.io/"))
+    spec = mapping_at(document.data, "spec")
+    return bool(document.name and spec) and "generators" not in spec
+
+
+def _no_applications(document: Document, message: str) -> CannotPredict:
+    fix = f"Give `--current` the output of `{_EXPORT}` or of `argocd app list -o json`."
+    return CannotPredict(message, fix=fix, code="invalid-input", location=document.locate())
+
+
+def _read(file: Path, cwd: Path, fix: str) -> list[Document]:
+    shown = shown_path(file, cwd)
+    return _parse(read_file(file, shown), shown, fix)
+
+
+def _parse(content: bytes, shown: str, fix: str) -> list[Document]:
+    documents = read_documents(content, shown)
+    if not documents and is_blank(content):
+        message = "the export is empty, as it is when the command that wrote it failed"
+        raise CannotPredict(message, fix=fix, code="empty-export", location=Location(shown))
+    return documents
+
+
+def _files(path: Path, cwd: Path) -> Iterator[Path]:
+    """A named file, or the manifests below a folder. Hidden entries are a tool's own, such as `..data`."""
+    if not os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises for a name that is too long.)
+        yield path
+        return
+
+    def refuse(error: OSError) -> None:
+        location = Location(shown_path(Path(error.filename), cwd))
+        message = f"cannot read the folder: {error.strerror}"
+        raise CannotPredict(message, fix="Check its permissions.", code="unreadable", location=location)
+
+    for folder, folders, names in os.walk(path, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            if name.lower().endswith(MANIFEST_EXTENSIONS) and not name.startswith("."):
+                yield _kept_within(Path(folder, name), path, cwd)
+
+
+def _kept_within(file: Path, folder: Path, cwd: Path) -> Path:
+    if file.is_symlink() and not Path(os.path.realpath(file)).is_relative_to(folder.resolve()):
+        raise CannotPredict(
+            f"the file is a link that leads out of {shown_path(folder, cwd)}, and is not followed",
+            fix="Name the file that it points to.",
+            code="outside-repository",
+            location=Location(shown_path(file, cwd)),
+        )
+    return file
+
+
+def _once(files: Iterable[Path], seen: set[str]) -> Iterator[Path]:
+    for file in files:
+        name = os.path.normpath(file)
+        if name not in seen:
+            seen.add(name)
+            yield file

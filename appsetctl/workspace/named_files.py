@@ -1,0 +1,101 @@
+"""A file, or standard input, that was named outright, and so must hold a set."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from appsetctl.manifests.documents import Document, read_documents, read_file
+from appsetctl.model.errors import CannotPredict
+from appsetctl.model.problem import Location
+from appsetctl.workspace.inventory import Found, Inventory
+from appsetctl.workspace.scan import APPLICATION, SET, as_utf8, is_plain_application
+from appsetctl.workspace.scope import path_within, shown_path
+
+if TYPE_CHECKING:
+    from appsetctl.world.git.repositories import Repositories
+
+STANDARD_INPUT = "<stdin>"
+
+
+def read_named_file(path: Path, cwd: Path, repositories: "Repositories", *, applications: bool) -> Inventory:
+    shown = shown_path(path, cwd)
+    if not os.path.lexists(path):
+        raise _missing(path, shown)
+    clone = repositories.clone_at(path.parent)
+    inner = path_within(clone.root, path.parent.resolve() / path.name) if clone else None
+    if clone and path.is_symlink() and path_within(clone.root, Path(os.path.realpath(path))) is None:
+        raise CannotPredict(
+            "the file is a link that leads out of the repository, and is not followed",
+            fix="Name the file that it points to.",
+            code="outside-repository",
+            location=Location(shown),
+        )
+    content = read_file(path, shown)
+    for folder in Path(os.path.normpath(path)).parents:
+        if (
+            folder.name == "templates"
+            and (folder.parent / "Chart.yaml").is_file()
+            and b"{{" in as_utf8(content)
+        ):
+            raise CannotPredict(
+                "the file is a template of a Helm chart, and means something only once built",
+                fix=f"Name the chart's folder instead: {shown_path(folder.parent, cwd)}",
+                code="not-built",
+                location=Location(shown),
+            )
+    return _inventory(content, shown, inner, applications)
+
+
+def read_standard_input(content: bytes, *, applications: bool) -> Inventory:
+    return _inventory(content, STANDARD_INPUT, None, applications)
+
+
+def no_set_error(documents: list[Document], shown: str) -> CannotPredict:
+    """Says what the file holds instead."""
+    from appsetctl.manifests.wording import near_name
+
+    fix = "Name a file or a folder that holds `kind: ApplicationSet`."
+    location = documents[0].locate(("kind",)) if documents else Location(shown)
+    kinds = Counter(document.kind for document in documents if document.kind)
+    held = ", ".join(f"{count} {kind[:60]}" for kind, count in kinds.most_common(3))
+    cause = f"it holds {held}" if kinds else "no document has a `kind`" if documents else "it is empty"
+    for document in documents:
+        if document.kind != APPLICATION and near_name(document.kind, [SET]):
+            fix, location = f"Did you mean `kind: {SET}`?", document.locate(("kind",))
+    if APPLICATION in kinds and len(kinds) == 1:
+        fix += " Applications that exist already go to `diff --current`."
+    what = "standard input" if shown == STANDARD_INPUT else "the file"
+    return CannotPredict(f"{what} holds no {SET}: {cause}", fix=fix, code="no-sets", location=location)
+
+
+def _inventory(content: bytes, shown: str, path: str | None, applications: bool) -> Inventory:
+    documents = read_documents(content, shown)
+    sets = [Found(document, path) for document in documents if document.kind == SET]
+    plain = [
+        Found(document, path) for document in documents if applications and is_plain_application(document)
+    ]
+    if not (sets or plain):
+        raise no_set_error(documents, shown)
+    for found in sets:
+        if "$patch" in found.document.data:
+            raise CannotPredict(
+                "this is a kustomize patch, not a whole ApplicationSet",
+                fix="Name the folder of the overlay that applies it.",
+                code="not-built",
+                location=found.document.locate(("$patch",)),
+            )
+    return Inventory(sets, plain, {}, [], [])
+
+
+def _missing(path: Path, shown: str) -> CannotPredict:
+    from appsetctl.manifests.wording import near_name
+
+    try:
+        near = near_name(path.name, [entry.name for entry in path.parent.iterdir()])
+    except (OSError, ValueError):
+        near = None
+    fix = f"Did you mean {shown.removesuffix(path.name)}{near}?" if near else "Check the path."
+    return CannotPredict(
+        "there is no such file or folder", fix=fix, code="not-found", location=Location(shown)
+    )

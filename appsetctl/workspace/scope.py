@@ -1,0 +1,79 @@
+"""Which part of a tree is searched, and what its paths are called in messages."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from appsetctl.workspace.config import Config
+
+
+class Scope:
+    """`root` is where the tree stands on disk. `places` are files and folders of the tree."""
+
+    def __init__(self, root: Path, places: Iterable[str], config: Config, cwd: Path) -> None:
+        self.root = root
+        self.places = frozenset(places)
+        self.config = config
+        self._cwd = cwd
+
+    def includes(self, path: str) -> bool:
+        return not self.places.isdisjoint(upwards(path)) and not self.excludes(path)
+
+    def excludes(self, path: str) -> bool:
+        """A pattern that matches a folder excludes all that is in it, but never a file named outright."""
+        if not self.config.exclude or path in self.places:
+            return False
+        from appsetctl.golang.doublestar import compile_doublestar
+
+        globs = [compile_doublestar(pattern) for pattern in self.config.exclude]
+        relative = path_within(self.config.root, self.root / path)
+        return bool(relative) and any(
+            glob.matches(step) for step in upwards(relative or "") if step for glob in globs
+        )
+
+    def shown(self, path: str) -> str:
+        return shown_path(self.root / path, self._cwd)
+
+    def in_config(self, path: str) -> str:
+        """As appsetctl.yaml would spell it."""
+        return shown_path(self.root / path, self.config.root if self.config.file else self.root)
+
+
+def shown_path(path: Path, cwd: Path) -> str:
+    try:
+        return os.path.relpath(path, cwd).replace(os.sep, "/")
+    except ValueError:  # On another drive.
+        return path.as_posix()
+
+
+def path_within(root: Path, path: Path) -> str | None:
+    """As a path of the tree that stands at `root`; None if it is outside."""
+    normal = Path(os.path.normpath(path))
+    real_root = Path(os.path.realpath(root))
+    for top, candidate in ((root, normal), (real_root, Path(os.path.realpath(normal)))):
+        if candidate.is_relative_to(top):
+            return "/".join(candidate.relative_to(top).parts)
+    return None
+
+
+def upwards(path: str) -> Iterator[str]:
+    """The path, then each folder that holds it, the root last."""
+    while path:
+        yield path
+        path = parent_of(path)
+    yield ""
+
+
+def parent_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def joined(directory: str, reference: str) -> str:
+    """It starts with `..` or `/` if it leaves the tree."""
+    path = posixpath.normpath(posixpath.join(directory, reference))
+    return "" if path == "." else path

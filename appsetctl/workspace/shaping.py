@@ -1,0 +1,204 @@
+"""What a change does to overlays, charts and templates that were not built."""
+
+from collections.abc import Iterable, Iterator
+
+from appsetctl.model.problem import Location, Problem
+from appsetctl.workspace.config import Tool
+from appsetctl.workspace.discovery import take_stock
+from appsetctl.workspace.inventory import Inventory
+from appsetctl.workspace.kustomization import included, kustomization_file
+from appsetctl.workspace.loose import canonical, text_at
+from appsetctl.workspace.overlays import Delivery
+from appsetctl.workspace.patches import Patch
+from appsetctl.workspace.scope import joined, parent_of
+from appsetctl.workspace.survey import Survey
+from appsetctl.workspace.unbuilt import build_lines, unbuilt_charts, unbuilt_overlays
+from appsetctl.world.git.tree import Tree
+
+# What is touched, and the files that may be to blame, the likeliest first.
+_Touch = tuple[str, Iterable[str]]
+_NAMED = 3
+
+
+def align(before: Inventory, after: Inventory) -> tuple[Inventory, Inventory]:
+    """A file that a build reads on one side is not taken as it stands on the other.
+
+    Otherwise a set that is dropped from a built overlay, while its file stays, would seem to live on.
+    """
+    if before.survey is None or after.survey is None or before.survey.consumed == after.survey.consumed:
+        return before, after
+    sides = (before.survey, after.survey)
+    built_on_both = {built.build for built in sides[0].builds} & {built.build for built in sides[1].builds}
+    consumed = frozenset(
+        path
+        for side, other in (sides, sides[::-1])
+        for built in side.builds
+        if built.build in built_on_both or not other.tree.is_directory(built.directory)
+        for path in built.sources
+    )
+    return take_stock(sides[0].without(consumed)), take_stock(sides[1].without(consumed))
+
+
+def shaping_changes(
+    before: Inventory, after: Inventory, before_tree: Tree, after_tree: Tree, changed: frozenset[str]
+) -> list[Problem]:
+    """One problem for each overlay or chart whose edit can shape a set, or add or drop an Application."""
+    old, new = before.survey, after.survey
+    if old is None or new is None or not changed:
+        return []
+    problems = []
+    overlays = _without_moves(old, new, sorted({*unbuilt_overlays(old), *unbuilt_overlays(new)}))
+    for directory in overlays:
+        if touches := list(_overlay_touches(old, new, directory)):
+            problems.append(_problem(new, "kustomize", directory, touches, changed))
+    old_charts, new_charts = unbuilt_charts(old), unbuilt_charts(new)
+    for directory in sorted({*old_charts, *new_charts}):
+        charts = [side.get(directory) for side in (old_charts, new_charts)]
+        was, now = (chart.decisive_content if chart else {} for chart in charts)
+        if files := sorted(path for path in {*was, *now} if was.get(path) != now.get(path)):
+            what = "its sets" if any(chart and chart.holds_sets for chart in charts) else "its Applications"
+            problems.append(_problem(new, "helm", directory, [(f"may change {what}", files)], changed))
+    return problems + list(_edited_templates(old, new, changed))
+
+
+def _without_moves(old: Survey, new: Survey, overlays: list[str]) -> list[str]:
+    """An overlay that moved to another folder, and delivers the same from there, changes nothing."""
+
+    def result(side: Survey, directory: str) -> list[str]:
+        deliveries = side.overlays.deliveries(directory)
+        return sorted(canonical([_identity(item), _treatment(side, item)]) for item in deliveries)
+
+    gone = {name: result(old, name) for name in overlays if not kustomization_file(new.tree, name)}
+    come = {name: result(new, name) for name in overlays if not kustomization_file(old.tree, name)}
+    moved = {name for name in gone if gone[name] in come.values()}
+    moved |= {name for name in come if come[name] in gone.values()}
+    return [name for name in overlays if name not in moved]
+
+
+def _overlay_touches(old: Survey, new: Survey, directory: str) -> Iterator[_Touch]:
+    parts = list(included(new.tree, directory))
+    if broken := [part.file for part in parts if part.error]:
+        if broken != [part.file for part in included(old.tree, directory) if part.error]:
+            yield "no longer parses", broken
+        return
+    was, now = _deliveries(old, new, directory), _deliveries(new, old, directory)
+    yield from _delivered_by_one(was, now, new, "drops")
+    yield from _delivered_by_one(now, was, old, "adds")
+    listed = {joined(part.directory, reference) for part in parts for reference in part.resources}
+    for delivery in was:
+        if delivery.path in listed and not new.tree.is_file(delivery.path):
+            yield (
+                f"still lists the removed file of {_label(delivery)}, so that it cannot be built",
+                [delivery.path],
+            )
+    known_patches = {canonical(patch.content) for delivery in was for patch in delivery.patches}
+    earlier: dict[tuple[str, str], list[Delivery]] = {}
+    for delivery in was:
+        earlier.setdefault(_identity(delivery), []).append(delivery)
+    for delivery in now:
+        namesakes = earlier.get(_identity(delivery), [])
+        if not namesakes:
+            if fresh := [
+                patch for patch in delivery.patches if canonical(patch.content) not in known_patches
+            ]:
+                yield f"{fresh[0].effect} {_label(delivery)}", fresh[0].files
+        elif all(_treatment(old, item) != _treatment(new, delivery) for item in namesakes):
+            yield _difference(namesakes[0], delivery)
+
+
+def _deliveries(side: Survey, other: Survey, directory: str) -> list[Delivery]:
+    """Without a kustomization, Argo CD applies the manifests at the top of the folder."""
+    if kustomization_file(side.tree, directory):
+        return [item for item in side.overlays.deliveries(directory) if item.document or item.patches]
+    return [
+        item
+        for path in side.scans
+        if parent_of(path) == directory and path not in other.overlays.patch_files
+        for item in side.overlays.in_file(path)
+    ]
+
+
+def _delivered_by_one(
+    these: list[Delivery], those: list[Delivery], other: Survey, verb: str
+) -> Iterator[_Touch]:
+    """What comes or goes together with its file is seen without a build."""
+    delivered = {(item.path, _identity(item)) for item in those}
+    identities = {identity for _, identity in delivered}
+    for item in these:
+        if (item.path, _identity(item)) in delivered:
+            continue
+        stays = _identity(item) in map(_identity, other.overlays.in_file(item.path))
+        is_unseen = item.document is None or not other.lists(item.path)
+        if stays or (is_unseen and _identity(item) not in identities):
+            files = [*item.listed_in, *(file for patch in item.patches for file in patch.files), item.path]
+            yield f"{verb if item.document else 'patches'} {_label(item)}", files
+
+
+def _identity(delivery: Delivery) -> tuple[str, str]:
+    return delivery.resource.kind, delivery.resource.names[0]
+
+
+def _treatment(side: Survey, delivery: Delivery) -> list[str]:
+    """All that decides the delivered object and is not seen in a listed file."""
+    document = delivery.document
+    unlisted = document.data if document and delivery.is_set and not side.lists(delivery.path) else None
+    own = text_at(document.data, "metadata", "namespace") if document else ""
+    expected = own or side.scope.config.namespace or "argocd"
+    return [
+        "" if delivery.namespace == expected else delivery.namespace,
+        canonical(unlisted),
+        *(canonical(patch.content) for patch in delivery.patches),
+    ]
+
+
+def _difference(was: Delivery, now: Delivery) -> _Touch:
+    def lacking(these: Iterable[Patch], those: Iterable[Patch]) -> list[Patch]:
+        contents = {canonical(patch.content) for patch in those}
+        return [patch for patch in these if canonical(patch.content) not in contents]
+
+    added, removed = lacking(now.patches, was.patches), lacking(was.patches, now.patches)
+    files = [*(file for patch in added + removed for file in patch.files), *now.listed_in[::-1], now.path]
+    effects = [patch.effect for patch in added]
+    verb = next((effect for effect in ("deletes", "renames") if effect in effects), "changes")
+    if verb == "changes" and any(patch.effect == "deletes" for patch in removed):
+        verb = "adds"
+    return f"{verb} {_label(now)}", files
+
+
+def _label(delivery: Delivery) -> str:
+    if delivery.document is None:
+        return "the sets of a remote base or chart"
+    return f"the {'set' if delivery.is_set else 'Application'} {delivery.document.name}"
+
+
+def _problem(
+    new: Survey, tool: Tool, directory: str, touches: list[_Touch], changed: frozenset[str]
+) -> Problem:
+    effects = list(dict.fromkeys(sorted((effect for effect, _ in touches), key=lambda text: text[0] != "d")))
+    more = f", and {len(effects) - _NAMED} more" if effects[_NAMED:] else ""
+    files = [file for _, blamed in touches for file in blamed]
+    file = next(
+        (file for file in files if file in changed), kustomization_file(new.tree, directory) or directory
+    )
+    what = f"the {'overlay' if tool == 'kustomize' else 'chart'} {new.scope.shown(directory)}"
+    return Problem(
+        "error",
+        "not-built",
+        f"{what} was not built, and with this change it {', '.join(effects[:_NAMED])}{more}",
+        Location(new.scope.shown(file)),
+        f"To have both sides built, add to appsetctl.yaml:\n{build_lines(new, tool, directory)}",
+    )
+
+
+def _edited_templates(old: Survey, new: Survey, changed: frozenset[str]) -> Iterator[Problem]:
+    for path in sorted(changed):
+        if any(
+            path in side.scans and side.scans[path].is_template and side.lists(path) for side in (old, new)
+        ):
+            yield Problem(
+                "warning",
+                "not-rendered",
+                "another tool makes an ApplicationSet of this template, so its change is not predicted",
+                Location(new.scope.shown(path)),
+                "Render it, and pipe the result to `appsetctl diff - --current FILE`.",
+            )
