@@ -18,7 +18,15 @@ from appsetctl.planning.reconcile import Job, Result, reconcile
 
 # Warnings which mean that the plan may not be the whole truth.
 _DOUBTS = frozenset(
-    ("stand-in", "not-built", "unreadable", "other-namespace", "not-reconciled", "random-result")
+    (
+        "stand-in",
+        "not-built",
+        "unreadable",
+        "other-namespace",
+        "not-reconciled",
+        "random-result",
+        "gains-delete",
+    )
 )
 
 

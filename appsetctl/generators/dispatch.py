@@ -95,5 +95,6 @@ def _mention_later_release(error: ArgoCDError, context: Context) -> None:
     if error.code == "template-error" and not context.settings.release.has(change):
         error.fix = (
             f"In Argo CD {context.settings.release}, these `values` cannot read the matrix's first "
-            f"generator; from {change.since} they can. Use the parameter in the template, or pass --argocd-version."
+            f"generator; from {change.since} they can. Use the parameter in the template, or pass "
+            "--argocd-version."
         )

@@ -22,9 +22,9 @@ from appsetctl.model.parameters import Json
 MAX_STEPS = 1_000_000
 
 _FUNCTIONS = frozenset(
-    """IN all any arrays ascii_downcase ascii_upcase booleans contains del empty endswith env error first getpath
-    has in index inside iterables keys last length limit ltrimstr map not nth nulls numbers objects recurse
-    rtrimstr scalars select split startswith strings test to_entries tonumber type
+    """IN all any arrays ascii_downcase ascii_upcase booleans contains del empty endswith env error first
+    getpath has in index inside iterables keys last length limit ltrimstr map not nth nulls numbers objects
+    recurse rtrimstr scalars select split startswith strings test to_entries tonumber type
     values""".split()  # noqa: SIM905
 )
 _OPERATORS = frozenset(("==", "!=", "<", "<=", ">", ">=", "-", "%"))

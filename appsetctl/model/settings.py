@@ -17,7 +17,6 @@ class ControllerSettings(NamedTuple):
     include_hidden_directories: bool = False
     progressive_syncs: bool = False
     scm_providers: bool = True
-    allowed_scm_providers: tuple[str, ...] = ()  # API addresses. Empty: any.
     dry_run: bool = False
     preserved_labels: tuple[str, ...] = ()
     preserved_annotations: tuple[str, ...] = ()
@@ -27,6 +26,11 @@ class ControllerSettings(NamedTuple):
     def sets_may_override(self) -> bool:
         # Any controller policy, even `sync`, switches it off: policy/controller-policy-turns-override-off.
         return self.policy is None if self.enable_policy_override is None else self.enable_policy_override
+
+    @property
+    def may_sync_progressively(self) -> bool:
+        """Without argocd-cmd-params-cm, a set that has RollingSync steps is taken at its word."""
+        return self.progressive_syncs or self.watched_namespaces is None
 
     def policy_for(self, application_set: ApplicationSet) -> tuple[Policy, str]:
         """The policy that really applies to a set, and why."""

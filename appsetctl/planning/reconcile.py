@@ -85,7 +85,7 @@ class _Candidates:
 
     def __init__(self, job: Job, writes: list[Write], leftovers: list[Application]) -> None:
         application_set = job.outcome.application_set
-        steps = steps_of(application_set) if job.controller.settings.progressive_syncs else []
+        steps = steps_of(application_set) if job.controller.settings.may_sync_progressively else []
 
         def change(
             subject: Application, before: Application | None, write: Write | None, cause: Cause

@@ -16,7 +16,7 @@ from appsetctl.engine.export import Export
 from appsetctl.engine.generation import registry_of
 from appsetctl.engine.options import DiffOptions
 from appsetctl.model.application_set import ApplicationSet
-from appsetctl.model.plan import Change, Plan, SetStatus
+from appsetctl.model.plan import Plan, SetStatus
 from appsetctl.model.problem import Problem
 from appsetctl.planning.controller import Controller
 from appsetctl.planning.pruning import Fate
@@ -79,11 +79,9 @@ class Comparison:
     def _add_set(self, run: SetRun) -> None:
         evolution, fate, result, edits = run.evolution, run.fate, run.result, self._sides.span.edits
         status: SetStatus = evolution.status
-        races: list[Change] = []
-        if run.job is not None:
-            races += set_results.overtaken_deletes(run.job, evolution, result, edits)
-            if self._export:
-                result = set_results.with_drift_marked(run.job, evolution, result, self._export)
+        races = set_results.overtaken_deletes(evolution, self._sides.base.world.settings, result, edits)
+        if run.job is not None and self._export:
+            result = set_results.with_drift_marked(run.job, evolution, result, self._export)
         if fate and fate.raced:
             raced = set_results.removal(evolution, fate._replace(outcome="kept"), run.how).changes
             races += set_results.extra_deletes(raced, result, "if its old parent acts first")
@@ -172,5 +170,6 @@ class Comparison:
     def _require_work(self, sets: list[Pair], applications: list[Pair]) -> None:
         project = self._project
         names = [self._set_of(pair).name for pair in sets]
-        if not any(map(project.selects, names)) and (project.options.sets or not applications):
+        has_more = applications or self._sides.head.inventory.unbuilt or self._sides.base.inventory.unbuilt
+        if not any(map(project.selects, names)) and (project.options.sets or not has_more):
             raise project.nothing_found(self._sides.head.inventory, names)

@@ -10,7 +10,6 @@ from appsetctl.engine.commits.sides import Sides
 from appsetctl.engine.expansion import Expansion
 from appsetctl.engine.export import Export, partial_fleet
 from appsetctl.engine.generation import registry_of
-from appsetctl.manifests.admission import Admission
 from appsetctl.model.application import Application
 from appsetctl.model.application_set import ApplicationSet
 from appsetctl.model.differences import same
@@ -80,7 +79,7 @@ class Evolver:
             old = new
         if new is not None:
             self._take_coming(evolution, old, new, head)
-            if evolution.coming is None:
+            if evolution.status in ("unknown", "unaffected") or not (evolution.coming or evolution.overtaken):
                 return evolution
         self._take_running(evolution, before, after, old, base)
         if evolution.status == "unknown":
@@ -88,9 +87,7 @@ class Evolver:
         return evolution
 
     def _is_left_alone(self, old: Expansion, new: Expansion) -> bool:
-        if not _same_manifest(old.admission, new.admission):
-            return False
-        if self._sides.base.world.settings != self._sides.head.world.settings:
+        if not _is_same_setup(old, new):
             return False
         if old.errors and new.errors:
             return not reaches(self._sides, new.application_set)
@@ -109,9 +106,9 @@ class Evolver:
             return
         evolution.status = "predicted" if outcome.status == "generated" else outcome.status
         evolution.coming = outcome if outcome.status == "generated" else None
-        if old is None or old.is_refused or _same_manifest(old.admission, new.admission):
+        if old is None or old.is_refused or _is_same_setup(old, new):
             return
-        overtaken = Expansion(old.admission, head)
+        overtaken = Expansion(old.admission, head._replace(settings=old.context.settings))
         if overtaken.has_same_parameters(Expansion(old.admission, old.context.world)):
             return
         outcome = overtaken.outcome()
@@ -166,11 +163,14 @@ def _stored(outcome: Outcome, world: World) -> dict[str, Application]:
     }
 
 
-def _same_manifest(old: Admission, new: Admission) -> bool:
-    if old is new:
-        return True
-    messages = [[error.message for error in admission.errors] for admission in (old, new)]
-    return same(old.application_set.spec, new.application_set.spec) and messages[0] == messages[1]
+def _is_same_setup(old: Expansion, new: Expansion) -> bool:
+    """The same manifest, under the same controller."""
+    messages = [[error.message for error in side.admission.errors] for side in (old, new)]
+    return (
+        same(old.application_set.spec, new.application_set.spec)
+        and messages[0] == messages[1]
+        and old.context.settings == new.context.settings
+    )
 
 
 def _only_errors_and_doubts(problems: Iterable[Problem]) -> list[Problem]:

@@ -4,33 +4,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from appsetctl.engine.commits.pairing import Pair
+from appsetctl.engine.commits.reach import patterns_reach
 from appsetctl.engine.commits.sides import Sides
+from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Problem
+from appsetctl.workspace.kustomization import content_of
 from appsetctl.workspace.remains import why_unreadable
+from appsetctl.workspace.scan import as_text
 from appsetctl.workspace.shaping import shaping_changes
 
 
 def broken_files(sides: Sides, pairs: Sequence[Pair]) -> dict[Pair, Problem]:
     """A file that held a manifest at the base and no longer parses is an error, never a deletion."""
     broken = {}
-    newly_unreadable = [
-        error for path, error in sides.head.inventory.unreadable.items() if path in sides.span.changed
-    ]
     for pair in pairs:
         found = pair.before
         if pair.after is not None or found is None or found.path is None or found.built_from is not None:
             continue
-        if sides.head.tree.is_file(found.path):
-            error = why_unreadable(sides.head.tree, found.path, found.document.file)
-        else:  # It may have moved, and broken on the way.
-            file_name = found.path.rpartition("/")[2]
-            error = next(
-                (e for e in newly_unreadable if e.location and e.location.file.endswith(file_name)), None
-            )
+        error = why_unreadable(sides.head.tree, found.path, found.document.file)
+        error = error or _broken_on_the_move(sides, found.document.name)
         if error is not None:
-            message = (
-                f"this file held {found.document.name} at the base, and cannot be read now: {error.message}"
-            )
+            message = f"{found.document.name} was there at the base, and cannot be read now: {error.message}"
             broken[pair] = replace(error.problem(), message=message, code="unreadable")
     return broken
 
@@ -44,3 +38,27 @@ def unseen(sides: Sides, reported: Sequence[Problem]) -> Iterator[Problem]:
             yield error.problem("error" if path in span.changed else "note")
     yield from (error.problem("warning") for error in sides.elsewhere.unreadable.values())
     yield from shaping_changes(base.inventory, head.inventory, base.tree, head.tree, span.changed)
+    yield from _unbuilt_watchers(sides)
+
+
+def _broken_on_the_move(sides: Sides, name: str) -> CannotPredict | None:
+    for path, error in sides.head.inventory.unreadable.items():
+        if path in sides.span.changed and name in as_text(content_of(sides.head.tree, path)):
+            return error
+    return None
+
+
+def _unbuilt_watchers(sides: Sides) -> Iterator[Problem]:
+    """A set that exists only once it is built still watches the repository."""
+    for unbuilt in sides.head.inventory.unbuilt:
+        for pattern in unbuilt.watched_patterns:
+            kind = "files" if "." in pattern.rpartition("/")[2] else "directories"
+            if patterns_reach(sides, {kind: [{"path": pattern}]}):
+                message = (
+                    f"a set that {unbuilt.directory} shapes watches {pattern}, which this change touches"
+                )
+                yield Problem("error", "not-built", f"{message}, and it was not built", fix=unbuilt.fix)
+                break
+        else:
+            message = f"{unbuilt.directory} shapes an ApplicationSet with {unbuilt.kind}, and was not built"
+            yield Problem("note", "not-built", message, fix=unbuilt.fix)

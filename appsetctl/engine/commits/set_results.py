@@ -64,15 +64,16 @@ def extra_deletes(raced: Iterable[Change], result: Result, why: str) -> Iterator
 
 
 def overtaken_deletes(
-    job: Job, evolution: Evolution, result: Result, edits: Mapping[str, str]
-) -> Iterator[Change]:
-    """The set's controller may see the new tree before the new manifest is applied."""
-    if evolution.overtaken is not None:
-        early = job._replace(
-            outcome=evolution.overtaken, causes=CommitCauses(evolution.running, evolution.overtaken, edits)
-        )
-        raced = reconcile_or_give_up(early, lambda _: None).changes
-        yield from extra_deletes(raced, result, "if the old set sees the new tree first")
+    evolution: Evolution, base_settings: ControllerSettings, result: Result, edits: Mapping[str, str]
+) -> list[Change]:
+    """The controller may see the new tree before the new manifest, or its own new settings, are applied."""
+    outcome = evolution.overtaken
+    if outcome is None:
+        return []
+    controller = evolution.controller._replace(settings=base_settings)
+    job = Job(outcome, evolution.owned, CommitCauses(evolution.running, outcome, edits), controller, True)
+    raced = reconcile_or_give_up(job, lambda _: None).changes
+    return list(extra_deletes(raced, result, "if the old set sees the new tree first"))
 
 
 def with_drift_marked(job: Job, evolution: Evolution, result: Result, export: Export) -> Result:

@@ -1,0 +1,171 @@
+import pytest
+
+from tests.support.gitops import FINALIZER, WORKLOAD, application, apps, appset, directories
+
+PRUNE = {"automated": {"prune": True}}
+SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
+
+
+def family(repo, parent=None, child=None, **more):
+    """`root` delivers argocd/, which holds the set `apps` and something else."""
+    return repo.start(
+        {
+            "root.yaml": parent or application("root", "argocd", **PRUNE),
+            "argocd/apps.yaml": child or appset(),
+            "argocd/other.yaml": WORKLOAD % "other",
+            **apps("cart"),
+            **more,
+        }
+    )
+
+
+def test_with_no_known_parent_a_removed_set_is_taken_to_be_deleted(repo):
+    plan = repo.start({"set.yaml": appset(), **apps("cart")}).remove("set.yaml").diff()
+    assert (plan.changes, plan.statuses) == (["destroy cart"], {"apps": "deleted"})
+    assert plan.codes["no-known-parent"] == "warning"
+
+
+def test_pruned_set_takes_its_applications_whatever_its_policy(repo):
+    child = appset(syncPolicy={"applicationsSync": "create-only"}, metadata={"finalizers": [FINALIZER]})
+    plan = family(repo, child=child).remove("argocd/apps.yaml").diff()
+    assert plan.changes == ["destroy cart"]
+    assert "root prunes it" in plan.change("cart")["cause"]
+    assert "no-known-parent" not in plan.codes
+
+
+def test_preserved_resources_survive_the_set(repo):
+    child = appset(syncPolicy={"preserveResourcesOnDeletion": True})
+    assert family(repo, child=child).remove("argocd/apps.yaml").diff().changes == ["delete cart"]
+
+
+@pytest.mark.parametrize(
+    ("sync_policy", "child", "reason"),
+    [
+        ({}, {}, "does not prune"),
+        ({"automated": {}}, {}, "does not prune"),
+        ({"automated": {"prune": True, "enabled": False}}, {}, "does not prune"),
+        ({**PRUNE, "syncOptions": ["Prune=false"]}, {}, "Prune=false"),
+        (PRUNE, {"metadata": {"annotations": {SYNC_OPTIONS: "Validate=false, Prune=false"}}}, "Prune=false"),
+        (PRUNE, {"metadata": {"annotations": {SYNC_OPTIONS: "Prune=confirm"}}}, "Prune=confirm"),
+        ({**PRUNE, "syncOptions": ["PrunePropagationPolicy=orphan"]}, {}, "orphan"),
+        (
+            {**PRUNE, "syncOptions": ["PrunePropagationPolicy=background"]},
+            {"metadata": {"finalizers": [FINALIZER]}, "syncPolicy": {"applicationsSync": "create-update"}},
+            "finalizer",
+        ),
+    ],
+)
+def test_what_keeps_a_removed_sets_applications(repo, sync_policy, child, reason):
+    family(repo, application("root", "argocd", **sync_policy), appset(**child)).remove("argocd/apps.yaml")
+    plan = repo.diff()
+    assert (plan.exit_code, plan.changes, plan.withheld) == (0, [], ["destroy cart"])
+    assert reason in plan.json["withheld"][0]["heldBackBy"]
+
+
+@pytest.mark.parametrize(
+    ("parent_options", "own"),
+    [([], "Delete=false"), (["Prune=false"], "Prune=true")],
+    ids=["delete", "own wins"],
+)
+def test_options_that_do_not_stop_pruning(repo, parent_options, own):
+    parent = application("root", "argocd", **PRUNE, syncOptions=parent_options)
+    family(repo, parent, appset(metadata={"annotations": {SYNC_OPTIONS: own}}))
+    assert repo.remove("argocd/apps.yaml").diff().changes == ["destroy cart"]
+
+
+def test_set_that_is_not_pruned_goes_on_reading_git(repo):
+    family(repo, application("root", "argocd"), **apps("search")).remove("argocd/apps.yaml", "apps/cart")
+    plan = repo.diff()
+    assert (plan.changes, plan.withheld) == (["destroy cart"], ["destroy search"])
+
+
+@pytest.mark.parametrize(("allow_empty", "changes"), [(False, []), (True, ["destroy cart"])])
+def test_parent_prunes_down_to_nothing_only_with_allow_empty(repo, allow_empty, changes):
+    parent = application("root", "argocd", automated={"prune": True, "allowEmpty": allow_empty})
+    family(repo, parent, **{"argocd/README.md": "x"}).remove("argocd/apps.yaml", "argocd/other.yaml")
+    assert repo.diff().changes == changes
+
+
+def test_parent_whose_source_path_is_gone_prunes_nothing(repo):
+    plan = family(repo, application("root", "argocd", automated={"prune": True, "allowEmpty": True}))
+    assert plan.remove("argocd").diff().changes == []
+
+
+def test_moving_a_set_below_a_parent_that_does_not_recurse_deletes_it(repo):
+    assert family(repo).move("argocd/apps.yaml", "argocd/sets/apps.yaml").diff().changes == ["destroy cart"]
+
+
+def test_moving_a_set_below_a_parent_that_recurses_changes_nothing(repo):
+    parent = application("root", "argocd", source={"directory": {"recurse": True}}, **PRUNE)
+    assert family(repo, parent).move("argocd/apps.yaml", "argocd/sets/apps.yaml").diff().changes == []
+
+
+@pytest.mark.parametrize("options", [{"exclude": "a*.yaml"}, {"include": "{other,more}.yaml"}])
+def test_parents_new_directory_options_can_drop_a_set(repo, options):
+    parent = application("root", "argocd", source={"directory": options}, **PRUNE)
+    assert family(repo).write({"root.yaml": parent}).diff().changes == ["destroy cart", "update root"]
+
+
+def test_skip_marker_drops_a_set(repo):
+    family(repo)
+    text = "# +argocd:skip-file-rendering\n" + (repo.path / "argocd/apps.yaml").read_text()
+    assert repo.write({"argocd/apps.yaml": text}).diff().changes == ["destroy cart"]
+
+
+def test_kustomize_parent_prunes_a_removed_resource(repo):
+    family(repo, **{"argocd/kustomization.yaml": "resources: [apps.yaml, other.yaml]\n"}).remove(
+        "argocd/apps.yaml"
+    )
+    plan = repo.write({"argocd/kustomization.yaml": "resources: [other.yaml]\n"}).diff()
+    assert (plan.exit_code, plan.changes) == (1, ["destroy cart"])
+    assert "root prunes it" in plan.change("cart")["cause"]
+
+
+def test_deleted_parent_takes_the_whole_tree(repo):
+    middle = application("middle", "sets", annotations={SYNC_OPTIONS: "Prune=false"})
+    repo.start(
+        {"root.yaml": application("root", "mid"), "mid/m.yaml": middle, "sets/s.yaml": appset(), **apps("a")}
+    )
+    plan = repo.remove("root.yaml").diff()
+    assert plan.changes == ["destroy a", "destroy middle", "destroy root"]
+    assert plan.change("middle")["applicationSet"] is None
+
+
+@pytest.mark.parametrize(
+    ("parent", "child", "changes"),
+    [
+        (application("root", "argocd", finalizer=False), appset(), ["delete root"]),
+        (None, appset(metadata={"annotations": {SYNC_OPTIONS: "Delete=false"}}), ["destroy root"]),
+    ],
+)
+def test_what_saves_the_children_of_a_deleted_parent(repo, parent, child, changes):
+    assert family(repo, parent, child).remove("root.yaml").diff().changes == changes
+
+
+def test_generated_application_can_be_a_parent(repo):
+    teams = appset("teams", directories("teams/*"))
+    repo.start({"teams.yaml": teams, "teams/red/db.yaml": application("db", "charts/db"), "teams/blue/x": ""})
+    assert repo.remove("teams/red").diff().changes == ["destroy db", "destroy red"]
+
+
+def test_moving_a_set_between_parents_is_a_race(repo):
+    family(repo, **{"second.yaml": application("second", "more", **PRUNE), "more/x.yaml": WORKLOAD % "x"})
+    plan = repo.move("argocd/apps.yaml", "more/apps.yaml").diff()
+    assert (plan.exit_code, plan.changes, plan.races) == (1, [], ["destroy cart"])
+
+
+def test_parent_that_only_the_export_has_is_known(repo, tmp_path):
+    live = repo.write({"argocd/apps.yaml": appset(), "argocd/o.yaml": WORKLOAD % "o", **apps("cart")})
+    export = live.export(tmp_path / "live.json")
+    repo.start({}).remove("argocd/apps.yaml").write({"../root.yaml": application("root", "argocd")})
+    plan = repo.diff("--current", export, "--current", tmp_path / "root.yaml")
+    assert (plan.changes, plan.withheld) == ([], ["destroy cart"])
+
+
+def test_plain_applications_are_created_updated_and_deleted(repo):
+    repo.start({"old.yaml": application("old", "a"), "kept.yaml": application("kept", "b")}).remove(
+        "old.yaml"
+    )
+    plan = repo.write({"new.yaml": application("new", "c"), "kept.yaml": application("kept", "d")}).diff()
+    assert plan.changes == ["create new", "destroy old", "update kept"]
+    assert plan.change("kept")["cause"].startswith("line ")
