@@ -1,9 +1,11 @@
 """The `clusters` generator."""
 
+from appsetctl.generators import exports
 from appsetctl.generators.context import Context
 from appsetctl.generators.parameters import with_values
 from appsetctl.generators.selector import Selector, parse_selector
 from appsetctl.generators.stand_in_labels import ADAPTS, satisfying
+from appsetctl.generators.stand_in_notice import notice_stand_ins
 from appsetctl.golang.slug import normalize_name
 from appsetctl.golang.values import MapList, NilMapList, StringMap
 from appsetctl.model.cluster import LOCAL_NAME, LOCAL_SERVER, Cluster
@@ -49,15 +51,11 @@ def fleet(path: KeyPath, context: Context) -> tuple[Cluster, ...]:
     """The clusters that have a Secret."""
     fixtures = context.world.fixtures
     if not fixtures.has_clusters and not context.world.complete:
-        from appsetctl.generators import exports
-
         fix = exports.advice(exports.clusters(context.settings.namespace))
         raise MissingData("no fixture lists the clusters", code="missing-clusters", fix=fix, key_path=path)
     if any(cluster.stands_for is not None for cluster in fixtures.clusters):
-        from appsetctl.generators import exports
-
         fix = f"For the real fleet: {exports.clusters(context.settings.namespace)}"
-        context.notice("stand-in", "this result rests on stand-in clusters", ("spec", "generators"), fix)
+        notice_stand_ins("clusters", context, fix)
     return fixtures.clusters
 
 

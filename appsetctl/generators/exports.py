@@ -1,6 +1,7 @@
 """The commands that fetch each kind of fixture, for messages about missing data."""
 
 import json
+from collections.abc import Mapping
 from shlex import quote
 from urllib.parse import quote as escape
 
@@ -25,7 +26,7 @@ def clusters(namespace: str) -> str:
     return f"{export} | {_IMPORT} > {_file('clusters')}"
 
 
-def decisions(namespace: str, config_map: str, data: Json | None) -> str:
+def decisions(namespace: str, config_map: str, data: Mapping[str, str] | None) -> str:
     get = f"kubectl get -n {quote(namespace)}"
     named = f"configmap {quote(config_map)}"
     resource = f"\"$({get} {named} -o jsonpath='{{.data.kind}}')\""

@@ -1,0 +1,162 @@
+"""The `pullRequest` generator."""
+
+from collections.abc import Iterator
+
+from appsetctl.generators import exports, forges
+from appsetctl.generators.context import Context
+from appsetctl.generators.parameters import with_values
+from appsetctl.generators.stand_in_notice import notice_stand_ins
+from appsetctl.golang.slug import make_slug
+from appsetctl.golang.values import NilStringList, StringList
+from appsetctl.model.errors import ArgoCDError, MissingData
+from appsetctl.model.parameters import Json, Origin, ParameterSet
+from appsetctl.model.problem import KeyPath
+from appsetctl.world.fixtures.fixtures import PullRequest
+
+# Each provider, with the fields that name its repository.
+PROVIDERS = {
+    "github": ("owner", "repo"),
+    "gitlab": ("project",),
+    "gitea": ("owner", "repo"),
+    "bitbucketServer": ("project", "repo"),
+    "bitbucket": ("owner", "repo"),
+    "azuredevops": ("organization", "project", "repo"),
+}
+# Each condition of a filter, with the attribute of a pull request that it tests.
+CONDITIONS = {"branchMatch": "branch", "targetBranchMatch": "target_branch", "titleMatch": "title"}
+# GitLab's name for each state.
+GITLAB_STATES = {"opened": "open", "closed": "closed", "merged": "merged", "locked": "locked"}
+
+_SLUG_LENGTH = 50
+
+
+def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
+    provider = forges.require_provider(spec, PROVIDERS, path, context)
+    sets = []
+    for pull, reason in _judged(spec, provider, path, context):
+        if reason is None:
+            parameters = _parameters(pull, provider, path, context)
+            origin = Origin("pull request", f"#{pull.number}", path, parameters, pull.stand_in)
+            sets.append(with_values(origin, spec, context))
+    return sets
+
+
+def rejections(spec: Json, path: KeyPath, context: Context) -> dict[str, str]:
+    provider = forges.require_provider(spec, PROVIDERS, path, context)
+    return {f"#{pull.number}": reason for pull, reason in _judged(spec, provider, path, context) if reason}
+
+
+def repository_name(provider: str, settings: Json) -> str:
+    return "/".join(settings.get(key, "") for key in PROVIDERS[provider])
+
+
+def required_labels(provider: str, settings: Json) -> list[str]:
+    labels: list[str] = settings.get("labels", [])
+    # GitLab is sent one comma-separated list.
+    return [part for label in labels for part in label.split(",") if part] if provider == "gitlab" else labels
+
+
+def _judged(
+    spec: Json, provider: str, path: KeyPath, context: Context
+) -> Iterator[tuple[PullRequest, str | None]]:
+    """Each pull request of the repository, and why it is dropped."""
+    filters = [
+        forges.compile_patterns(rule, CONDITIONS, (*path, "filters", index))
+        for index, rule in enumerate(spec.get("filters", ()))
+    ]
+    state = _listed_state(provider, spec[provider], (*path, provider))
+    labels = required_labels(provider, spec[provider])
+    for pull in _pull_requests(spec, provider, path, context):
+        lacking = [label for label in labels if label not in pull.labels]
+        if state not in (None, pull.state):
+            yield pull, f"it is {pull.state}, and only {state} ones are listed"
+        elif lacking:
+            yield pull, f"it lacks the label {lacking[0]}"
+        else:
+            yield pull, forges.no_filter_passes([_objection(patterns, pull) for patterns in filters])
+
+
+def _listed_state(provider: str, settings: Json, path: KeyPath) -> str | None:
+    if provider != "gitlab":
+        return "open"
+    # Without a state, GitLab lists them all: pull-requests/gitlab-lists-every-state.
+    state = settings.get("pullRequestState") or "all"
+    if state != "all" and state not in GITLAB_STATES:
+        fix = f"Use one of {', '.join(GITLAB_STATES)}."
+        raise ArgoCDError(f"GitLab has no state {state!r}", fix=fix, key_path=(*path, "pullRequestState"))
+    return GITLAB_STATES.get(state)
+
+
+def _objection(patterns: list[forges.Pattern], pull: PullRequest) -> str | None:
+    for pattern in patterns:
+        text = getattr(pull, CONDITIONS[pattern.field])
+        if not pattern.matches(text):
+            return f"{pattern} does not match {text!r}"
+    return None
+
+
+def _pull_requests(spec: Json, provider: str, path: KeyPath, context: Context) -> tuple[PullRequest, ...]:
+    name = repository_name(provider, spec[provider])
+    pulls = context.world.fixtures.pull_requests.get((provider, name.lower()))
+    if pulls is None:
+        if not context.world.complete:
+            fix = exports.advice(exports.pull_requests(provider, name, spec[provider].get("api", "")))
+            raise MissingData(
+                f"no fixture lists the pull requests of {name} on {provider}", fix=fix, key_path=path
+            )
+        if spec.get("continueOnRepoNotFoundError") or _azure_project_exists(provider, name, context):
+            return ()
+        fix = "Correct its name, or add a PullRequests fixture for it."
+        raise ArgoCDError(
+            f"{provider} does not know the repository {name}", fix=fix, key_path=(*path, provider)
+        )
+    if any(pull.stand_in for pull in pulls):
+        notice_stand_ins("pull requests", context)
+    if provider == "gitea":
+        forges.notice_gitea_page(sum(pull.state == "open" for pull in pulls), "pull requests", path, context)
+    return pulls
+
+
+def _azure_project_exists(provider: str, name: str, context: Context) -> bool:
+    """Argo CD lists a whole Azure DevOps project, so an unknown repository in it is only an empty one."""
+    project = name.lower().rpartition("/")[0]
+    known = context.world.fixtures.pull_requests
+    return provider == "azuredevops" and any(
+        (other, repository.rpartition("/")[0]) == (provider, project) for other, repository in known
+    )
+
+
+def _parameters(pull: PullRequest, provider: str, path: KeyPath, context: Context) -> Json:
+    parameters: Json = {
+        "number": str(pull.number),
+        "title": pull.title,
+        "branch": pull.branch,
+        "branch_slug": _slug(pull.branch, path, context),
+        "target_branch": pull.target_branch,
+        "target_branch_slug": _slug(pull.target_branch, path, context),
+        "head_sha": pull.head_sha,
+        "head_short_sha": pull.head_sha[:8],
+        "head_short_sha_7": pull.head_sha[:7],
+        "author": pull.author,
+    }
+    if context.go_template:
+        labels = () if provider.startswith("bitbucket") else pull.labels
+        is_nil = not labels and provider in ("github", "gitea", "bitbucket")
+        parameters["labels"] = NilStringList() if is_nil else StringList(labels)
+    return parameters
+
+
+def _slug(branch: str, path: KeyPath, context: Context) -> str:
+    slug, blunt = (
+        make_slug(branch, max_length=_SLUG_LENGTH, smart_truncate=smart, substitutions={"_": "-"})
+        for smart in (True, False)
+    )
+    # The cut follows the last `slugify` call of any set: pull-requests/long-branch-slug.
+    if slug != blunt and "branch_slug" in str(context.application_set.spec):
+        message = (
+            f"the slug of {branch!r} is {blunt} instead whenever the controller's last `slugify` call, "
+            "in any set, passed `false`"
+        )
+        fix = f"Use `slugify {_SLUG_LENGTH} .branch`, which sets its own way of cutting."
+        context.notice("random-result", message, path, fix, "note")
+    return slug
