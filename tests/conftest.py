@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.gitops import GitOps
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return GitOps(tmp_path / "gitops")

@@ -3,6 +3,7 @@
 from typing import Any
 
 from appsetctl.generators.context import Context
+from appsetctl.generators.parameters import flatten
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.fmt import format_value
 from appsetctl.golang.json import as_floats
@@ -73,5 +74,6 @@ def _parse_elements(text: str, path: KeyPath) -> list[Json]:
 def _name(values: Json) -> str:
     """An element has no name of its own, so its first few plain values stand for one."""
     plain = [item for item in values.items() if not isinstance(item[1], dict | list)]
-    text = ", ".join(f"{key}={format_value(value)}" for key, value in plain[:3])
+    shown = plain or list(flatten(values).items())
+    text = ", ".join(f"{key}={format_value(value)}" for key, value in shown[:3])
     return f"{{{text}}}" if len(text) <= _LONGEST_NAME else f"{{{text[:_LONGEST_NAME]}…}}"

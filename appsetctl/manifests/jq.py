@@ -56,7 +56,9 @@ class Deletion:
 
     def __init__(self, expression: str) -> None:
         try:
-            _vet(parse(f"del({expression})"))
+            nodes = list(_nodes(parse(f"del({expression})")))
+            for node in nodes:
+                _vet(node, nodes)
             self._program = purejq.compile(f"{_PREAMBLE}del({expression})")
         except purejq.JqParseError as error:
             raise GoError(str(error)) from None
@@ -91,10 +93,17 @@ def compile_deletion(expression: str) -> Deletion:
     return Deletion(expression)
 
 
-def _vet(node: Any) -> None:
+def _nodes(tree: Any) -> Iterator[Any]:
+    if isinstance(tree, tuple | list) and tree[:1] != ("const",):
+        yield tree
+        for child in tree:
+            yield from _nodes(child)
+
+
+def _vet(node: Any, nodes: list[Any]) -> None:
     match node:
-        case ("const", _):
-            return
+        case ("var", str(name)) if name != "ENV" and not any(other[:1] == ("as",) for other in nodes):
+            raise GoError(f"the variable ${name} is not defined")
         case ("call", str(name), list(arguments)):
             signature = (name, len(arguments))
             if signature not in PY_BUILTINS and prelude_env().lookup_func(signature) is None:
@@ -103,10 +112,7 @@ def _vet(node: Any) -> None:
                 raise BeyondReach(f"appsetctl does not run the function {name}")
         case ("binop", str(operator), *_) if operator not in _OPERATORS:
             raise BeyondReach(f"appsetctl does not run the operator {operator}")
-        case ("funcdef", *_):
-            raise BeyondReach("appsetctl does not run functions that the expression defines")
+        case ("funcdef" | "reduce" | "foreach", *_):
+            raise BeyondReach("appsetctl does not run `def`, `reduce` or `foreach`")
         case (str(form), *_) if form in _BUILDING_FORMS:
             raise BeyondReach("appsetctl does not run assignments, formats or string interpolation")
-    if isinstance(node, tuple | list):
-        for child in node:
-            _vet(child)

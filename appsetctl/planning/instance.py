@@ -33,7 +33,8 @@ def settle(
                 vacated.add(key_of(change))
 
     vacated = set(freed)
-    waiting = list(range(len(jobs)))
+    # By name, so that the order of files does not decide which of two sets gets a new name.
+    waiting = sorted(range(len(jobs)), key=lambda turn: jobs[turn].outcome.application_set.name)
     for _ in range(len(jobs) + 1):
         if not waiting:
             break

@@ -119,7 +119,8 @@ class Planned:
             sorted(map(_brief, self.json[key])) for key in ("changes", "withheld", "races")
         )
         self.statuses = {entry["name"]: entry["status"] for entry in self.json["applicationSets"]}
-        self.codes = {problem["code"]: problem["severity"] for problem in self.json["problems"]}
+        mildest_first = sorted(self.json["problems"], key=lambda p: "nwe".index(p["severity"][0]))
+        self.codes = {problem["code"]: problem["severity"] for problem in mildest_first}
 
     def change(self, name, action=None):
         [found] = [c for c in self.json["changes"] if c["name"] == name and action in (None, c["action"])]

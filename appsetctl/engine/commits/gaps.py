@@ -37,8 +37,9 @@ def unseen(sides: Sides, reported: Sequence[Problem]) -> Iterator[Problem]:
         if not (error.location and error.location.file in files):
             yield error.problem("error" if path in span.changed else "note")
     yield from (error.problem("warning") for error in sides.elsewhere.unreadable.values())
-    yield from shaping_changes(base.inventory, head.inventory, base.tree, head.tree, span.changed)
-    yield from _unbuilt_watchers(sides)
+    reshaped = shaping_changes(base.inventory, head.inventory, base.tree, head.tree, span.changed)
+    yield from reshaped
+    yield from (p for p in _unbuilt_watchers(sides) if not any(p.fix == told.fix for told in reshaped))
 
 
 def _broken_on_the_move(sides: Sides, name: str) -> CannotPredict | None:

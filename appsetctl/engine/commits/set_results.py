@@ -28,7 +28,7 @@ def job_for(evolution: Evolution, outcome: Outcome, edits: Mapping[str, str], ex
 def removal(evolution: Evolution, fate: Fate, how: str) -> Result:
     """The set is deleted, and Kubernetes collects what it owned. `how` says what happened to its manifest."""
     application_set = (evolution.running or evolution).application_set
-    reason = how if fate.outcome == "kept" else f"{how}, and {fate.reason}"
+    reason = how if fate.outcome == "kept" or fate.assumed else f"{how}, and {fate.reason}"
     cause = Cause(reason, application_set.location)
     deletes = [
         evolution.controller.change(live, None, application_set.name, cause, stand_in=live.stand_in)
