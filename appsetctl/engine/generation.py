@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from appsetctl.engine.expansion import Expansion
 from appsetctl.engine.project import Project
+from appsetctl.generators.empty_fields import as_the_api_receives
 from appsetctl.generators.walk import KINDS, ROOT
+from appsetctl.manifests.admission import Admission
 from appsetctl.model.outcome import ExitCode, Generation, Outcome, worst
 from appsetctl.model.problem import Problem
 from appsetctl.planning.registry import Registry
@@ -19,9 +21,8 @@ _EXIT_CODES = {"generated": ExitCode.DONE, "frozen": ExitCode.ARGOCD_ERROR, "unk
 def generate(project: Project) -> Generation:
     """What Argo CD's generate API answers. What the controller finds afterwards is only a warning here."""
     world = project.world
-    outcomes = [
-        _as_the_api_answers(Expansion(admission, world).rendered(), world) for admission in project.admissions
-    ]
+    admissions = map(_as_the_api_receives, project.admissions)
+    outcomes = [_as_the_api_answers(Expansion(each, world).rendered(), world) for each in admissions]
     gaps = list(inventory_gaps(project.inventory))
     problems = [*project.world_problems(world), *gaps, *(p for outcome in outcomes for p in outcome.problems)]
     exit_code = worst(*(_EXIT_CODES[outcome.status] for outcome in outcomes))
@@ -43,6 +44,27 @@ def inventory_gaps(inventory: Inventory) -> Iterator[Problem]:
             f"{unbuilt.directory or '.'} shapes an ApplicationSet with {unbuilt.kind}, and was not built"
         )
         yield Problem("warning", "not-built", message, fix=unbuilt.fix)
+
+
+def _as_the_api_receives(admission: Admission) -> Admission:
+    stored = admission.application_set
+    written = stored.spec.get("generators", [])
+    received = [as_the_api_receives(entry) for entry in written]
+    if received == written:
+        return admission
+    warning = Problem(
+        "warning",
+        "empty-field",
+        "a generator has an empty list or map that Argo CD's API ignores and its controller does not, "
+        "so `generate` and `diff` may differ",
+        stored.locate(ROOT, 0),
+        "Remove the empty `pathsExist`, `pathsDoNotExist`, `input.parameters` or part of `labelSelector`.",
+        stored.name,
+    )
+    manifest = stored.manifest | {"spec": stored.spec | {"generators": received}}
+    return admission._replace(
+        application_set=replace(stored, manifest=manifest), problems=(*admission.problems, warning)
+    )
 
 
 def _as_the_api_answers(outcome: Outcome, world: World) -> Outcome:

@@ -65,7 +65,11 @@ def matching_resources(
 
 def _decisions(spec: Json, path: KeyPath, context: Context) -> list[tuple[str, Json, Resource]]:
     """Each decision, after the name of its cluster."""
-    if bool(spec.get("name")) == any(spec.get("labelSelector", {}).values()):
+    selector = spec.get("labelSelector", {})
+    if spec.get("name") and selector:
+        fix = "Give one. As a matrix's second generator it always has a labelSelector: put it first."
+        raise ArgoCDError("it has both a `name` and a `labelSelector`", fix=fix, key_path=path)
+    if not spec.get("name") and not any(selector.values()):
         raise ArgoCDError("it needs either `name` or `labelSelector`", fix="Give exactly one.", key_path=path)
     data = _config_map(spec, path, context)
     resources = matching_resources(spec, path, data, context.world.fixtures)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from appsetctl.generators.context import Context, Run
+from appsetctl.generators.empty_fields import filled
 from appsetctl.generators.parameters import flatten
 from appsetctl.generators.selector import parse_selector
 from appsetctl.generators.walk import COMBINING, decoded, kinds_in
@@ -35,7 +36,7 @@ def run_entry(entry: Json, path: KeyPath, context: Context, outer: ParameterSet 
     selector = parse_selector(entry.get("selector") or {}, (*path, "selector"), values_are_labels=False)
     if outer is not None and outer.values:
         values_too = context.settings.release.has(LaterChange.MATRIX_VALUES_SEE_FIRST)
-        entry = context.renderer.generator(entry, outer.values, path, values_too=values_too)
+        entry = filled(context.renderer.generator(entry, outer.values, path, values_too=values_too))
     runs = []
     for kind in kinds_in(entry):
         yielded = kept = _run_generator(kind, entry[kind], (*path, kind), context)

@@ -23,6 +23,7 @@ PATH_CONDITIONS = ("pathsExist", "pathsDoNotExist")
 _HAVE_TOPICS = ("github", "gitlab", "gitea")
 # The uses of GitHub's `repository_id` that follow the pointer.
 _PLAIN_ID = r"\{\{-?\s*(?:(?:toJson\s+)?\$?\.repository_id|\$?\.repository_id\s*\|\s*toJson)\s*-?\}\}"
+_ID_OR_ALL = r"repository_id|\{\{-?\s*[.$]\s*-?\}\}"
 
 
 class _Filter(NamedTuple):
@@ -52,7 +53,8 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
             parameters = _parameters(found.repository, found.branch, provider, spec, path)
             origin = Origin("repository", found.name, path, parameters, found.repository.stand_in)
             sets.append(with_values(origin, spec, context))
-    if sets and provider == "github" and context.go_template:
+    # Without goTemplate it is no parameter at all, until a matrix prints it.
+    if sets and provider == "github" and (context.go_template or "matrix" in path):
         _notice_pointer(path, context)
     return sets
 
@@ -169,7 +171,7 @@ def _identifier(identifier: int | str, provider: str) -> Any:
 
 
 def _notice_pointer(path: KeyPath, context: Context) -> None:
-    if "repository_id" in re.sub(_PLAIN_ID, "", str(context.application_set.spec)):
+    if re.search(_ID_OR_ALL, re.sub(_PLAIN_ID, "", str(context.application_set.spec))):
         message = (
             "on GitHub, repository_id is a pointer: in Argo CD, `quote`, `printf` and `toString` give "
             "a memory address that changes at every reconcile, and comparisons fail; the number is shown"
