@@ -19,8 +19,8 @@ class _Representer(SafeRepresenter):
         return True
 
     def represent_str(self, data):
-        # Go takes more spellings for numbers than YAML 1.1 does.
-        style = "'" if re.fullmatch(r"[-+.\d][\w+.-]*", data) else None
+        # Go takes more spellings for numbers than YAML 1.1 does, and no bare `?` between brackets.
+        style = "'" if re.fullmatch(r"[-+.\d][\w+.-]*|.*\?.*", data) else None
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 
@@ -31,9 +31,10 @@ def load_all(text):
     return [document for document in _yaml().load_all(text) if document]
 
 
-def dump_all(documents):
-    stream = io.StringIO()
-    _yaml().dump_all(documents, stream)
+def dump_all(documents, *, inline_leaves=False):
+    stream, yaml = io.StringIO(), _yaml()
+    yaml.default_flow_style = None if inline_leaves else False
+    yaml.dump_all(documents, stream)
     return stream.getvalue()
 
 
@@ -54,5 +55,5 @@ def merge_patch(target, patch):
 def _yaml():
     yaml = YAML(typ="safe", pure=True)
     yaml.Resolver, yaml.Representer = _Resolver, _Representer
-    yaml.default_flow_style, yaml.width = False, 10_000
+    yaml.width = 10_000
     return yaml

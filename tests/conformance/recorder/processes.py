@@ -83,8 +83,14 @@ def start(name, command, variables=None):
     return True
 
 
-def log_of(name):
-    return (HOME / f"{name}.log").read_text(errors="replace")
+def log_size(name):
+    return (HOME / f"{name}.log").stat().st_size
+
+
+def log_of(name, offset=0):
+    with (HOME / f"{name}.log").open("rb") as log:
+        log.seek(offset)
+        return log.read().decode(errors="replace")
 
 
 def stop(name):

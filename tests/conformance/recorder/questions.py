@@ -1,14 +1,20 @@
 """The two things that Argo CD is asked: what a set generates, and what the controller then does."""
 
 import copy
+import re
 import time
 
 from tests.conformance.casefile import essence, in_order
 from tests.conformance.recorder import api, cluster, forge
-from tests.conformance.recorder.processes import wait_for
+from tests.conformance.recorder.processes import LabError, log_of, log_size, wait_for
+from tests.conformance.recorder.servers import CONTROLLER
 
 PROJECT_NOTE = "lab/project"
 STEADY_LOOKS = 3
+
+
+class ControllerPanic(LabError):
+    """The controller panics at every reconcile, and reports nothing on the set."""
 
 
 def redirect(generators, root):
@@ -46,6 +52,7 @@ def generate(appset, projects):
 
 def reconcile(appset):
     """Creates the ApplicationSet, and waits until the controller is done. Returns its error, if any."""
+    logged = log_size(CONTROLLER)
     path, looks = cluster.create(appset), []
 
     def conditions():
@@ -53,10 +60,12 @@ def reconcile(appset):
 
     def is_settled():
         time.sleep(0.1)
+        if panic := re.search(r"Recovered from panic: (.*?)\\n", log_of(CONTROLLER, logged)):
+            raise ControllerPanic(f"the controller panics: {panic[1]}")
         looks.append(cluster.applications() if cluster.controller_is_idle() and conditions() else None)
         return looks[-1] is not None and looks[-STEADY_LOOKS:] == [looks[-1]] * STEADY_LOOKS
 
-    wait_for("the controller to settle (does it loop, or panic?)", is_settled, seconds=20)
+    wait_for("the controller to settle (does it loop?)", is_settled, seconds=20)
     errors = (c["message"] for c in conditions() if c["type"] == "ErrorOccurred" and c["status"] == "True")
     return next(errors, None)
 

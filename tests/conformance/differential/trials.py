@@ -1,0 +1,108 @@
+"""Puts one drawn input to both Argo CD and appsetctl, and says how the answers relate."""
+
+import json
+import re
+import tempfile
+import traceback
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.conformance import comparison
+from tests.conformance.casefile import LINE_BREAK, Case, essence
+from tests.conformance.recorder.answers import record, without_messages
+from tests.conformance.recorder.documents import dump_all
+from tests.conformance.recorder.processes import LabError
+from tests.conformance.recorder.questions import ControllerPanic
+from tests.support import cli
+
+
+class Verdict(StrEnum):
+    AGREES = "agree"
+    RANDOM = "random in Argo CD, and appsetctl says so"
+    CRASH = "crash Argo CD, and appsetctl says so"
+    UNANSWERED = "got no answer from the lab"
+    DIFFERS = "differ"
+
+
+class Trial(NamedTuple):
+    verdict: Verdict
+    case: Case
+    details: str = ""
+
+
+def case_for(draft, settings, path):
+    """appsetctl's own output is the starting point for the live Applications. They are input, not answers."""
+    case = Case(path, "", dict(draft.files))
+    if settings:
+        metadata = {"name": "argocd-cmd-params-cm", "namespace": "argocd"}
+        config_map = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": settings}
+        case.files["fixtures/settings.yaml"] = dump_all([config_map])
+    generated = json.loads(_generate(case).stdout or "[]")
+    if live := draft.history.applications([essence(application) for application in generated]):
+        case.files["current/live.yaml"] = dump_all(live)
+    return case
+
+
+def try_set(case):
+    try:
+        record(case)
+    except ControllerPanic as panic:
+        done = _generate(case)
+        is_foreseen = done.exit_code == comparison.ARGOCD_ERROR and "crashes" in done.stderr
+        return Trial(Verdict.CRASH if is_foreseen else Verdict.DIFFERS, case, str(panic))
+    except LabError as error:
+        return Trial(Verdict.UNANSWERED, case, str(error))
+    if not (wrong := _differences(case)):
+        return Trial(Verdict.AGREES, case)
+    if re.search(r"\[random-result\]|keeps either at random", _generate(case).stderr):
+        return Trial(Verdict.RANDOM, case, wrong)
+    return Trial(Verdict.DIFFERS, case, wrong + _steadiness(case))
+
+
+def try_templates(templates, params_yaml, path):
+    """One Trial for each template. appsetctl takes them one by one only if the batch differs."""
+    batch = _template_case(path, templates, params_yaml)
+    record(batch)
+    batch_agrees = not _differences(batch)
+    for index, (template, result) in enumerate(zip(templates, batch.expected["templates"], strict=True)):
+        case = _template_case(path.with_stem(f"{path.stem}-{index}"), [template], params_yaml)
+        case.files["expected.json"] = json.dumps(batch.expected | {"templates": [result]}) + "\n"
+        wrong = "" if batch_agrees else _differences(case)
+        yield Trial(Verdict.DIFFERS if wrong else Verdict.AGREES, case, wrong)
+
+
+def fits_a_case(template):
+    return bool(template) and not template.startswith("#") and LINE_BREAK not in template
+
+
+def _template_case(path, templates, params_yaml):
+    lines = "".join(template.replace("\n", LINE_BREAK) + "\n" for template in templates)
+    return Case(path, "", {"params.yaml": params_yaml, "templates": lines})
+
+
+def _steadiness(case):
+    again = Case(case.path, "", dict(case.files))
+    try:
+        record(again)
+    except LabError as error:
+        return f"\nAsked again, the lab gave no answer: {error}"
+    is_steady = without_messages(again.expected) == without_messages(case.expected)
+    return "" if is_steady else "\nAsked again, Argo CD gave another answer."
+
+
+def _differences(case):
+    with tempfile.TemporaryDirectory() as root:
+        try:
+            return "\n".join(comparison.differences(case, Path(root)))
+        except Exception:  # A fault in the product is a finding too.
+            return traceback.format_exc(limit=-3)
+
+
+def _generate(case):
+    with tempfile.TemporaryDirectory() as root:
+        inputs = case.write_world(Path(root))
+        try:
+            return cli.run("generate", *inputs, "-o", "json", cwd=root)
+        except Exception:  # `_differences` meets the same fault, and reports it.
+            return cli.Result(exit_code=2, stdout="", stderr="")
