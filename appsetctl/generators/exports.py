@@ -68,8 +68,9 @@ def pull_requests(provider: str, repository: str, api: str) -> str:
             export = _curl(f"{_rest(api)}/projects/{owner}/repos/{name}/pull-requests?limit=1000")
         case _:
             organization, _, project = owner.partition("/")
+            url = f"{api or 'https://dev.azure.com'}/{organization}"
             export = (
-                f"az repos pr list --organization {quote((api or 'https://dev.azure.com') + '/' + organization)}"
+                f"az repos pr list --organization {quote(url)}"
                 f" --project {quote(project)} --repository {quote(name)} --top 1000 -o json"
             )
     flags = f"--provider {provider} --repository {quote(repository)}"

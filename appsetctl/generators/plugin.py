@@ -43,14 +43,14 @@ def config_map_name(spec: Json) -> str:
 
 
 def find_response(spec: Json, fixtures: Fixtures) -> PluginResponse | None:
-    given = as_floats(_input(spec))
+    given = as_floats(input_parameters(spec))
     responses = fixtures.plugins.get(config_map_name(spec), ())
     return next(
         (each for each in responses if each.input is None or deep_equal(as_floats(each.input), given)), None
     )
 
 
-def _input(spec: Json) -> Json:
+def input_parameters(spec: Json) -> Json:
     return spec.get("input", {}).get("parameters") or {}
 
 
@@ -66,9 +66,9 @@ def _response(spec: Json, path: KeyPath, context: Context) -> PluginResponse:
         raise ArgoCDError(f"the ConfigMap {name} {fault}", fix="Correct the ConfigMap.", key_path=place)
     if response := find_response(spec, fixtures):
         return response
-    question = f"the input {marshal(_input(spec), escape_html=False)}"
+    question = f"the input {marshal(input_parameters(spec), escape_html=False)}"
     if not context.world.complete:
-        fix = exports.advice(exports.plugin(name, context.application_set.name, _input(spec)))
+        fix = exports.advice(exports.plugin(name, context.application_set.name, input_parameters(spec)))
         raise MissingData(
             f"no fixture has the answer of the plugin {name} to {question}", fix=fix, key_path=path
         )

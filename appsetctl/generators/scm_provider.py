@@ -30,10 +30,6 @@ class _Filter(NamedTuple):
     patterns: list[forges.Pattern]
     rule: Json
 
-    @property
-    def tests_branches(self) -> bool:
-        return any(self.rule.get(field) is not None for field in ("branchMatch", *PATH_CONDITIONS))
-
 
 class _Found(NamedTuple):
     repository: Repository
@@ -64,14 +60,18 @@ def rejections(spec: Json, path: KeyPath, context: Context) -> dict[str, str]:
     return {found.name: found.reason for found in _judged(spec, provider, path, context) if found.reason}
 
 
+def tests_branches(rule: Json) -> bool:
+    return any(rule.get(field) is not None for field in ("branchMatch", *PATH_CONDITIONS))
+
+
 def _judged(spec: Json, provider: str, path: KeyPath, context: Context) -> Iterator[_Found]:
     filters = [
         _Filter(forges.compile_patterns(rule, CONDITIONS, (*path, "filters", index)), rule)
         for index, rule in enumerate(spec.get("filters", ()))
     ]
     # Each group must have a match: scm-provider/repository-and-branch-filters-both-apply.
-    on_branches = [each for each in filters if each.tests_branches]
-    on_repositories = [each for each in filters if each.patterns and not each.tests_branches]
+    on_branches = [each for each in filters if tests_branches(each.rule)]
+    on_repositories = [each for each in filters if each.patterns and not tests_branches(each.rule)]
     listing = Listing(provider, spec[provider], path, context)
     if any(repository.stand_in for repository in listing.repositories):
         notice_stand_ins("repositories", context)
