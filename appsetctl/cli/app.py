@@ -11,7 +11,7 @@ from appsetctl.model.errors import AppsetctlError, ArgoCDError
 from appsetctl.model.outcome import ExitCode
 
 # Each is a module of this package with a `register(app)`.
-COMMANDS = ("generate", "diff", "fixtures")
+COMMANDS = ("generate", "diff", "fixtures", "init")
 
 _EXAMPLES = """Examples:
 

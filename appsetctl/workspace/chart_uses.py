@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from appsetctl.manifests.documents import Document, split_documents
-from appsetctl.workspace.inventory import Inputs
 from appsetctl.workspace.kustomization import content_of, kustomization_in
 from appsetctl.workspace.loose import list_at, mappings_within, text_at, texts_at, value_at
 from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
 from appsetctl.workspace.survey import Survey
-from appsetctl.workspace.watched import blank_actions
+from appsetctl.workspace.watched import blank_actions, matches_glob
 from appsetctl.world.git.tree import DIRECTORY, Tree
 
 
@@ -27,8 +26,8 @@ def matching(tree: Tree, glob: str) -> list[str]:
     if "*" not in glob:
         return [glob] if tree.is_file(glob) else []
     fixed = next(folder for folder in upwards(glob) if "*" not in folder)
-    matches = Inputs(patterns=(glob.replace("/*/", "/**/"),)).is_shaped_by
-    return sorted(path for path, kind in tree.walk(start=fixed) if kind is not DIRECTORY and matches(path))
+    files = (path for path, kind in tree.walk(start=fixed) if kind is not DIRECTORY)
+    return sorted(path for path in files if matches_glob(glob, path, crossing=True))
 
 
 def first_document(tree: Tree, path: str) -> Any:

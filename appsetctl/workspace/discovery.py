@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from appsetctl.manifests.documents import Document
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Location, Problem
 from appsetctl.workspace.config import Build, Config
 from appsetctl.workspace.inventory import Found, Inventory
-from appsetctl.workspace.kustomization import FILE_NAMES, kustomization_file
-from appsetctl.workspace.scan import is_plain_application, is_set
-from appsetctl.workspace.scope import Scope, name_of, parent_of, path_within, shown_path
+from appsetctl.workspace.kustomization import FILE_NAMES, delivered_files, kustomization_file
+from appsetctl.workspace.scan import is_plain_application, is_set, is_whole
+from appsetctl.workspace.scope import Scope, name_of, parent_of, path_within, shown_path, upwards
 from appsetctl.workspace.survey import CHART_FILE, Survey
 from appsetctl.workspace.unbuilt import find_unbuilt
 from appsetctl.world.git.tree import Tree, join
@@ -36,21 +37,25 @@ def discover(
         from appsetctl.workspace.builds import run_builds
 
         survey.builds = run_builds(tree, scope, builds, other.builds if other else [])
-    return take_stock(survey)
+    inventory = take_stock(survey)
+    for built in survey.builds if paths else ():
+        if built.build not in config.builds:
+            inventory.problems.extend(_passed_over(survey, built.directory))
+    return inventory
 
 
 def take_stock(survey: Survey) -> Inventory:
     inventory = Inventory([], [], {}, find_unbuilt(survey), list(_remarks(survey)), survey)
+    whole = {item.name for scan in survey.scans.values() for item in scan.sets if is_whole(item)}
     for path, scan in survey.scans.items():
-        if survey.lists(path) and path not in survey.overlays.patch_files:
-            inventory.sets.extend(
-                Found(document, path) for document in scan.sets if "$patch" not in document.data
-            )
-            inventory.applications.extend(
-                Found(document, path) for document in scan.applications if "$patch" not in document.data
-            )
-            if scan.error:
-                inventory.unreadable[path] = scan.error
+        if not survey.lists(path) or path in survey.overlays.patch_files:
+            continue
+        for document in (*scan.sets, *scan.applications):
+            if "$patch" not in document.data and not _is_spare_patch(survey, path, document, whole):
+                group = inventory.sets if is_set(document) else inventory.applications
+                group.append(Found(document, path))
+        if scan.error:
+            inventory.unreadable[path] = scan.error
     for built in survey.builds:
         for document in built.documents:
             found = Found(document, built.entry_file, built.directory or ".")
@@ -59,6 +64,14 @@ def take_stock(survey: Survey) -> Inventory:
             elif survey.applications and is_plain_application(document):
                 inventory.applications.append(found)
     return inventory
+
+
+def _is_spare_patch(survey: Survey, path: str, document: Document, whole: set[str]) -> bool:
+    """A fragment of a set that is written out elsewhere, lying unused in the folder of a kustomization."""
+    if not is_set(document) or is_whole(document) or document.name not in whole:
+        return False
+    folder = next((folder for folder in upwards(path) if kustomization_file(survey.tree, folder)), None)
+    return folder is not None and path not in delivered_files(survey.tree, folder)
 
 
 def _places_and_builds(
@@ -108,6 +121,26 @@ def _asks_the_same(other: Survey, scope: Scope, applications: bool) -> bool:
         return scope.places, scope.config.exclude, scope.config.exclude and scope.config.root, scope.shown("")
 
     return other.applications == applications and question(other.scope) == question(scope)
+
+
+def _passed_over(survey: Survey, directory: str) -> Iterator[Problem]:
+    """Sets below an overlay or chart that an argument names, which are no part of it."""
+    scope = survey.scope
+    below = Survey(survey.tree, Scope(scope.root, [directory], scope.config, scope.cwd), applications=False)
+    files = [
+        scope.shown(path)
+        for path, scan in below.scans.items()
+        if any(map(is_whole, scan.sets))
+        and below.lists(path)
+        and path not in survey.consumed
+        and not survey.lists(path)
+    ]
+    if files:
+        more = f" and {len(files) - 1} more" if files[1:] else ""
+        message = f"{scope.shown(directory)} was built, which leaves out the sets in {files[0]}{more}"
+        yield Problem(
+            "warning", "not-delivered", message, fix="To take them too, name them, or give no PATH."
+        )
 
 
 def _remarks(survey: Survey) -> Iterator[Problem]:

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.manifests.documents import Document
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Problem
 from appsetctl.workspace.config import Tool
+from appsetctl.workspace.watched import matches_glob
 
 if TYPE_CHECKING:
     from appsetctl.workspace.survey import Survey
@@ -25,7 +25,9 @@ class Inputs(NamedTuple):
     patterns: tuple[str, ...] = ()
 
     def is_shaped_by(self, changed_path: str) -> bool:
-        return changed_path in self.files or any(_matches(glob, changed_path) for glob in self.patterns)
+        return changed_path in self.files or any(
+            matches_glob(glob, changed_path, crossing=True) for glob in self.patterns
+        )
 
 
 class Unbuilt(NamedTuple):
@@ -38,6 +40,7 @@ class Unbuilt(NamedTuple):
     watched_patterns: tuple[str, ...]  # Of git generators in its patches, templates and values.
     fix: str  # The lines of appsetctl.yaml that would build it.
     alters: frozenset[str] = frozenset()  # Files of listed sets that it patches, renames or deletes.
+    values: tuple[str, ...] = ()  # The values files that a chart is installed with.
 
 
 class Inventory(NamedTuple):
@@ -47,12 +50,3 @@ class Inventory(NamedTuple):
     unbuilt: list[Unbuilt]
     problems: list[Problem]
     survey: "Survey | None" = None  # What was read, to search and compare the other side by.
-
-
-def _matches(glob: str, path: str) -> bool:
-    from appsetctl.golang.doublestar import compile_doublestar
-
-    try:
-        return compile_doublestar(glob).matches(path)
-    except (GoError, BeyondReach):
-        return False

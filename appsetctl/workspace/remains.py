@@ -5,7 +5,7 @@ from appsetctl.manifests.wording import near_name
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Location
 from appsetctl.workspace.loose import list_at
-from appsetctl.workspace.scan import APPLICATION, SET, as_text, is_set, names_kind, scan
+from appsetctl.workspace.scan import APPLICATION, SET, as_text, is_set, is_whole, names_kind, scan
 from appsetctl.workspace.survey import chart_of_template
 from appsetctl.world.git.tree import Tree
 
@@ -35,9 +35,9 @@ def why_unreadable(tree: Tree, path: str, shown_as: str | None = None) -> Cannot
 def _mangled(document: Document) -> CannotPredict | None:
     kind = document.kind
     if is_set(document):
-        if "$patch" not in document.data:
+        if is_whole(document) and "$patch" not in document.data:
             return None
-        return _error("the set is now a kustomize patch", _NO_DELETION, document.locate(("$patch",)))
+        return _error("the set is now only a fragment, or a kustomize patch", _NO_DELETION, document.locate())
     has_generators = bool(list_at(document.data, "spec", "generators"))
     if kind == SET or has_generators or (kind != APPLICATION and near_name(kind, [SET])):
         message = "this looks like an ApplicationSet, but its `kind` or `metadata` is damaged"

@@ -75,6 +75,11 @@ def is_set(document: Document) -> bool:
     return document.kind == SET and ("metadata" in document.data or "spec" in document.data)
 
 
+def is_whole(document: Document) -> bool:
+    """Whether a set has the two parts that a patch of one seldom repeats."""
+    return {"generators", "template"} <= mapping_at(document.data, "spec").keys()
+
+
 def is_plain_application(document: Document) -> bool:
     """One that somebody wrote: not made by a set, and not exported from a cluster."""
     if document.kind != APPLICATION or not text_at(document.data, "apiVersion").startswith("argoproj.io/"):

@@ -15,7 +15,7 @@ class Scope:
         self.root = root
         self.places = frozenset(places)
         self.config = config
-        self._cwd = cwd
+        self.cwd = cwd
 
     def includes(self, path: str) -> bool:
         return not self.places.isdisjoint(upwards(path)) and not self.excludes(path)
@@ -33,7 +33,7 @@ class Scope:
         )
 
     def shown(self, path: str) -> str:
-        return shown_path(self.root / path, self._cwd)
+        return shown_path(self.root / path, self.cwd)
 
     def in_config(self, path: str) -> str:
         """As appsetctl.yaml would spell it."""

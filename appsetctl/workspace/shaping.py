@@ -1,6 +1,6 @@
 """What a change does to overlays, charts and templates that were not built."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from appsetctl.model.problem import Location, Problem
 from appsetctl.workspace.config import Tool
@@ -10,9 +10,10 @@ from appsetctl.workspace.kustomization import included, kustomization_file
 from appsetctl.workspace.loose import canonical, text_at
 from appsetctl.workspace.overlays import Delivery
 from appsetctl.workspace.patches import Patch
-from appsetctl.workspace.scope import joined, parent_of
+from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
 from appsetctl.workspace.survey import Survey
-from appsetctl.workspace.unbuilt import build_lines, unbuilt_charts, unbuilt_overlays
+from appsetctl.workspace.unbuilt import build_lines, unbuilt_overlays, unseen_content
+from appsetctl.workspace.watched import matches_glob
 from appsetctl.world.git.tree import Tree
 
 # What is touched, and the files that may be to blame, the likeliest first.
@@ -27,16 +28,17 @@ def align(before: Inventory, after: Inventory) -> tuple[Inventory, Inventory]:
     """
     if before.survey is None or after.survey is None or before.survey.consumed == after.survey.consumed:
         return before, after
-    sides = (before.survey, after.survey)
-    built_on_both = {built.build for built in sides[0].builds} & {built.build for built in sides[1].builds}
-    consumed = frozenset(
+    old, new = before.survey, after.survey
+    old_builds, new_builds = ({built.build for built in side.builds} for side in (old, new))
+    # A new overlay takes over what was there. Of one that is gone, Argo CD still applies the top folder.
+    arriving = (path for built in new.builds if built.build in old_builds for path in built.sources)
+    leaving = (
         path
-        for side, other in (sides, sides[::-1])
-        for built in side.builds
-        if built.build in built_on_both or not other.tree.is_directory(built.directory)
+        for built in old.builds
         for path in built.sources
+        if built.build in new_builds or parent_of(path) != built.directory
     )
-    return take_stock(sides[0].without(consumed)), take_stock(sides[1].without(consumed))
+    return _without(before, old, frozenset(arriving)), _without(after, new, frozenset(leaving))
 
 
 def shaping_changes(
@@ -51,14 +53,39 @@ def shaping_changes(
     for directory in overlays:
         if touches := list(_overlay_touches(old, new, directory)):
             problems.append(_problem(new, "kustomize", directory, touches, changed))
-    old_charts, new_charts = unbuilt_charts(old), unbuilt_charts(new)
-    for directory in sorted({*old_charts, *new_charts}):
-        charts = [side.get(directory) for side in (old_charts, new_charts)]
-        was, now = (chart.decisive_content if chart else {} for chart in charts)
+    for directory in sorted({*old.charts, *new.charts}):
+        was, now = (unseen_content(side, directory) for side in (old, new))
         if files := sorted(path for path in {*was, *now} if was.get(path) != now.get(path)):
-            what = "its sets" if any(chart and chart.holds_sets for chart in charts) else "its Applications"
-            problems.append(_problem(new, "helm", directory, [(f"may change {what}", files)], changed))
+            has_sets = any(
+                side.charts[directory].holds_sets for side in (old, new) if directory in side.charts
+            )
+            touch = f"may change its {'sets' if has_sets else 'Applications'}", files
+            problems.append(_problem(new, "helm", directory, [touch], changed))
+    reported = {problem.fix for problem in problems}
+    for unbuilt in after.unbuilt:
+        if watched := _watched_changes(unbuilt.watched_patterns, before_tree, after_tree, changed):
+            touch = "may generate other Applications, since a git generator of its sets reads this", watched
+            problem = _problem(new, unbuilt.kind, joined("", unbuilt.directory), [touch], changed)
+            problems += [] if problem.fix in reported else [problem]
     return problems + list(_edited_templates(old, new, changed))
+
+
+def _without(inventory: Inventory, survey: Survey, consumed: frozenset[str]) -> Inventory:
+    return take_stock(survey.without(consumed))._replace(problems=inventory.problems)
+
+
+def _watched_changes(
+    patterns: Sequence[str], before: Tree, after: Tree, changed: frozenset[str]
+) -> list[str]:
+    """The changed files that a pattern matches, or that make a matching directory come or go."""
+
+    def is_watched(path: str, pattern: str) -> bool:
+        if "." in name_of(pattern) and matches_glob(pattern, path, crossing=True):
+            return True
+        folders = (folder for folder in upwards(parent_of(path)) if matches_glob(pattern, folder))
+        return any(before.is_directory(folder) != after.is_directory(folder) for folder in folders)
+
+    return sorted(path for path in changed if any(is_watched(path, pattern) for pattern in patterns))
 
 
 def _without_moves(old: Survey, new: Survey, overlays: list[str]) -> list[str]:
@@ -181,10 +208,11 @@ def _problem(
         (file for file in files if file in changed), kustomization_file(new.tree, directory) or directory
     )
     what = f"the {'overlay' if tool == 'kustomize' else 'chart'} {new.scope.shown(directory)}"
+    how = " with these values" if any(built.directory == directory for built in new.builds) else ""
     return Problem(
         "error",
         "not-built",
-        f"{what} was not built, and with this change it {', '.join(effects[:_NAMED])}{more}",
+        f"{what} was not built{how}, and now it {', '.join(effects[:_NAMED])}{more}",
         Location(new.scope.shown(file)),
         f"To have both sides built, add to appsetctl.yaml:\n{build_lines(new, tool, directory)}",
     )

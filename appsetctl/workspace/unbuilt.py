@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from appsetctl.workspace.charts import Chart
 from appsetctl.workspace.config import Tool
@@ -23,8 +23,9 @@ def find_unbuilt(survey: Survey) -> list[Unbuilt]:
             chart.inputs,
             chart.watched_patterns,
             build_lines(survey, "helm", chart.directory),
+            values=_values_files(survey, chart.directory),
         )
-        for chart in unbuilt_charts(survey).values()
+        for chart in _unbuilt_charts(survey).values()
         if chart.holds_sets
     ]
     return [*_shaping_overlays(survey), *charts]
@@ -45,7 +46,7 @@ def unbuilt_overlays(survey: Survey) -> list[str]:
     ]
 
 
-def unbuilt_charts(survey: Survey) -> dict[str, Chart]:
+def _unbuilt_charts(survey: Survey) -> dict[str, Chart]:
     return {
         directory: chart
         for directory, chart in sorted(survey.charts.items())
@@ -53,21 +54,41 @@ def unbuilt_charts(survey: Survey) -> dict[str, Chart]:
     }
 
 
+def unseen_content(survey: Survey, directory: str) -> dict[str, str]:
+    """What decides a chart's sets, and no build shows. If it was built: the values that it was not given."""
+    chart = survey.charts.get(directory)
+    if chart is None or join(directory, CHART_FILE) not in survey.consumed:
+        return chart.decisive_content if chart else {}
+    others = {
+        path for path, _ in chart.values if survey.lists(path) and path != join(directory, "values.yaml")
+    }
+    return {path: content for path, content in chart.decisive_content.items() if path in others}
+
+
 def build_lines(survey: Survey, tool: Tool, directory: str) -> str:
-    """The entry of appsetctl.yaml; for a chart, with the values files of its first user."""
-    lines = ["build:", f"  - {tool}: {yaml_word(survey.scope.in_config(directory))}"]
-    chart = survey.charts.get(directory) if tool == "helm" else None
-    named = chart.uses[0].values_files if chart and chart.uses else []
-    if files := [yaml_word(survey.scope.in_config(file)) for file in named if survey.tree.is_file(file)]:
-        lines.append(f"    values: [{', '.join(files)}]")
-    return "\n".join(lines)
+    spelt = survey.scope.in_config
+    values = _values_files(survey, directory) if tool == "helm" else ()
+    return "\n".join(["build:", *build_entry(tool, spelt(directory), [spelt(file) for file in values])])
+
+
+def build_entry(tool: Tool, directory: str, values: Sequence[str]) -> list[str]:
+    """The lines of one item of `build`."""
+    with_values = [f"    values: [{', '.join(map(yaml_word, values))}]"] if values else []
+    return [f"  - {tool}: {yaml_word(directory)}", *with_values]
 
 
 def yaml_word(text: str) -> str:
-    is_plain = re.fullmatch(
-        r"\.|[A-Za-z_][\w-]*+[./][\w./-]*+|(?!(?i:yes|off|true|false|null)$)[a-z][\w-]{2,}", text
+    """Quoted, unless it is surely a string, also within brackets."""
+    is_plain = re.fullmatch(r"(?a)\.|(\.\./)*[A-Za-z][\w./-]{2,}", text)
+    return (
+        text if is_plain and text.lower() not in ("yes", "off", "true", "false", "null") else json.dumps(text)
     )
-    return text if is_plain else json.dumps(text)
+
+
+def _values_files(survey: Survey, directory: str) -> tuple[str, ...]:
+    """Those that the chart's first user names."""
+    chart = survey.charts.get(directory)
+    return tuple(filter(survey.tree.is_file, chart.uses[0].values_files)) if chart and chart.uses else ()
 
 
 def is_altered(delivery: Delivery) -> bool:

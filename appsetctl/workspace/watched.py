@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.workspace.loose import list_at, mappings_within, text_at, value_at
 
 _LISTS = ("directories", "files")
@@ -34,6 +35,17 @@ def as_globs(patterns: Iterable[str]) -> tuple[str, ...]:
     """Any action becomes `*`. A pattern of which nothing is left would match every change, and is dropped."""
     globs = (blank_actions(pattern).strip("\"' ") for pattern in patterns)
     return tuple(sorted({glob for glob in globs if re.search(r"\w", glob)}))
+
+
+def matches_glob(glob: str, path: str, *, crossing: bool = False) -> bool:
+    """With `crossing`, `*` also matches `/`, as in a git files generator. A bad glob matches nothing."""
+    from appsetctl.golang.doublestar import compile_doublestar
+    from appsetctl.golang.wildcard import wildcard_matches
+
+    try:
+        return compile_doublestar(glob).matches(path) or (crossing and wildcard_matches(glob, path))
+    except (GoError, BeyondReach):
+        return False
 
 
 def blank_actions(text: str) -> str:

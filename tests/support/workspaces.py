@@ -1,0 +1,69 @@
+"""Searching trees that exist only in memory."""
+
+from pathlib import Path
+
+from appsetctl.workspace.config import Config
+from appsetctl.workspace.search import search
+from appsetctl.workspace.shaping import align, shaping_changes
+from appsetctl.world.git.changes import changed_paths
+from appsetctl.world.git.tree import MemoryTree
+from tests.support.gitops import as_text
+
+ROOT = Path("/no-such-repository").resolve()
+
+SET_TEMPLATE = """\
+{{- range .Values.teams }}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: {{ . }}
+spec:
+  generators:
+    - git:
+        repoURL: https://git.example.com/acme/gitops.git
+        revision: main
+        directories:
+          - path: "{{ $.Values.folder }}/*"
+  template:
+    metadata: {name: "{{ . }}-{{`{{path.basename}}`}}"}
+    spec: {project: default, destination: {name: in-cluster}}
+{{- end }}
+"""
+
+CHART = {
+    "chart/Chart.yaml": "apiVersion: v2\nname: sets\nversion: 1.0.0\n",
+    "chart/values.yaml": "teams: [red]\nfolder: apps\nimage: v1\n",
+    "chart/templates/sets.yaml": SET_TEMPLATE,
+}
+
+
+def tree_of(files, links=None):
+    """A file may be given as text, as bytes or as manifests; None leaves it out."""
+    contents = {name: as_text(content) for name, content in files.items() if content is not None}
+    return MemoryTree({n: c.encode() if isinstance(c, str) else c for n, c in contents.items()}, links)
+
+
+def searched(files, *paths, links=None, earlier=None, **settings):
+    tree = files if isinstance(files, MemoryTree) else tree_of(files, links)
+    config = Config(root=ROOT, **settings)
+    return search(
+        tree, ROOT, [ROOT / path for path in paths], config, cwd=ROOT, applications=True, earlier=earlier
+    )
+
+
+def both_sides(files, edits, *paths, **settings):
+    """The inventories before and after the edits, and what the change does that was not built."""
+    old, new = tree_of(files), tree_of({**files, **edits})
+    changed = changed_paths(old, new)
+    before = searched(old, *paths, **settings)
+    before, after = align(before, searched(new, *paths, earlier=(before, changed), **settings))
+    return before, after, shaping_changes(before, after, old, new, changed)
+
+
+def names(found):
+    return [item.document.name for item in found]
+
+
+def fragment(name="apps", kind="ApplicationSet", **fields):
+    return {"apiVersion": "argoproj.io/v1alpha1", "kind": kind, "metadata": {"name": name}, **fields}
