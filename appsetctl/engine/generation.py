@@ -38,7 +38,7 @@ def registry_of(world: World) -> Registry:
 def inventory_gaps(inventory: Inventory) -> Iterator[Problem]:
     """The sets that were seen, and not loaded."""
     yield from inventory.problems
-    yield from (error.problem("warning") for error in inventory.unreadable.values())
+    yield from (error.problem() for error in inventory.unreadable.values())
     for unbuilt in inventory.unbuilt:
         message = (
             f"{unbuilt.directory or '.'} shapes an ApplicationSet with {unbuilt.kind}, and was not built"

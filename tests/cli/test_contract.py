@@ -28,6 +28,14 @@ def test_missing_data_is_never_an_empty_result(repo):
     assert "kubectl get secret" in result.stderr
 
 
+def test_broken_set_in_a_folder_is_not_passed_over(repo):
+    repo.write({"good.yaml": GOOD, "bad.yaml": as_text(FROZEN) + "  - [", "noise.yaml": "a: ["})
+    result = repo.run("generate", "-o", "name")
+    assert (result.exit_code, result.stdout) == (2, "a\n")
+    assert "bad.yaml" in result.stderr
+    assert "noise.yaml" not in result.stderr
+
+
 def test_template_error_names_the_line_and_the_element(repo):
     text = as_text(
         appset(generator=elements("a", "b"), app='{{ if eq .path.basename "b" }}{{ fail "no" }}{{ end }}')
