@@ -52,6 +52,15 @@ def decode_nested(kind: Literal["matrix", "merge"], raw: Any) -> Json:
     return decoded
 
 
+def _without_negative_zero(value: Any) -> Any:
+    """The API server reads `-0` as an integer: admission/negative-zero."""
+    if isinstance(value, dict):
+        return {key: _without_negative_zero(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_negative_zero(item) for item in value]
+    return 0 if isinstance(value, float) and value == 0 else value
+
+
 class _Review:
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -78,7 +87,7 @@ class _Review:
             return [shape.item.zero() if item is _REFUSED else item for item in items]
         if shape.kind == "map":
             return self._map(shape, value, path)
-        return value if self._is_allowed(shape, value, path) else _REFUSED
+        return _without_negative_zero(value) if self._is_allowed(shape, value, path) else _REFUSED
 
     def check_metadata(self, metadata: Json) -> None:
         for path, fault in metadata_faults(metadata) if "name" in metadata else ():
