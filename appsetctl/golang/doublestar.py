@@ -59,7 +59,7 @@ class Doublestar:
         pattern = posixpath.normpath(pattern.lstrip("/"))
         if pattern.partition("/")[0] == "..":
             raise BeyondReach("a pattern that leaves the repository depends on the repo server's own files")
-        pieces = _pieces(pattern)
+        pieces = _with_plain_start(_pieces(pattern))
         # Braces are not cleaned, so an alternative that leaves a segment empty matches nothing.
         alternatives = [groups for groups in map(_between_slashes, _expand_braces(pieces)) if all(groups)]
         self._alternatives = [
@@ -166,6 +166,16 @@ def _between_slashes(pieces: list[str]) -> list[list[str]]:
         else:
             groups[-1].append(piece)
     return groups
+
+
+def _with_plain_start(pieces: list[str]) -> list[str]:
+    """Above the first wildcard, a backslash escapes only wildcards: git-files/new-globbing-backslash."""
+    wildcard = next((at for at, piece in enumerate(pieces) if piece[0] in "*?[{"), None)
+    end = len(pieces)
+    if wildcard is not None:
+        end = max((at for at in range(wildcard) if pieces[at] == "/"), default=0)
+    plain = [part for piece in pieces[:end] for part in ([piece] if piece[-1] in "*?[]{}" else piece)]
+    return plain + pieces[end:]
 
 
 def _path_tokens(segments: list[_Segment]) -> list[Token]:
