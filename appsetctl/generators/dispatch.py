@@ -8,6 +8,8 @@ from appsetctl.generators.empty_fields import filled
 from appsetctl.generators.parameters import flatten
 from appsetctl.generators.selector import parse_selector
 from appsetctl.generators.walk import COMBINING, decoded, kinds_in
+from appsetctl.golang.allowance import SIZE_OF_A_VALUE, allowance, weigh
+from appsetctl.golang.errors import BeyondReach
 from appsetctl.model.errors import AppsetctlError, ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json, ParameterSet
 from appsetctl.model.problem import KeyPath
@@ -88,6 +90,9 @@ def _run_generator(kind: str, spec: Json, path: KeyPath, context: Context) -> li
     context.work += len(yielded) + 1
     check_size(len(yielded), path)
     check_size(context.work, path, MAX_PARAMETER_SETS_IN_ALL)
+    if kind not in COMBINING:
+        for row in yielded:
+            pay_for(weigh_safely(row.values), path)
     return yielded
 
 
