@@ -1,5 +1,6 @@
 """`diff`: choosing what to compare, and judging the plan."""
 
+from appsetctl.engine.bounds import bounded_run
 from appsetctl.engine.options import DiffOptions
 from appsetctl.engine.project import Project
 from appsetctl.model.errors import CannotPredict
@@ -8,6 +9,7 @@ from appsetctl.planning.verdict import FAIL_ON_KINDS, Gate, judge
 from appsetctl.workspace.config import Config
 
 
+@bounded_run()
 def plan(project: Project, options: DiffOptions) -> Plan:
     _check_usage(options)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from appsetctl.engine.bounds import bounded_run
 from appsetctl.engine.expansion import Expansion
 from appsetctl.engine.project import Project
 from appsetctl.generators.empty_fields import as_the_api_receives
@@ -18,6 +19,7 @@ from appsetctl.world.world import World
 _EXIT_CODES = {"generated": ExitCode.DONE, "frozen": ExitCode.ARGOCD_ERROR, "unknown": ExitCode.NO_PREDICTION}
 
 
+@bounded_run()
 def generate(project: Project) -> Generation:
     """What Argo CD's generate API answers. What the controller finds afterwards is only a warning here."""
     world = project.world

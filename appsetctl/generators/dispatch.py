@@ -6,9 +6,9 @@ from importlib import import_module
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.empty_fields import filled
 from appsetctl.generators.parameters import flatten
-from appsetctl.generators.selector import parse_selector
+from appsetctl.generators.selector import Selector, parse_selector
 from appsetctl.generators.walk import COMBINING, decoded, kinds_in
-from appsetctl.golang.allowance import SIZE_OF_A_VALUE, allowance, weigh
+from appsetctl.golang.allowance import allowance, weigh
 from appsetctl.golang.errors import BeyondReach
 from appsetctl.model.errors import AppsetctlError, ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json, ParameterSet
@@ -17,6 +17,9 @@ from appsetctl.model.releases import LaterChange
 
 MAX_PARAMETER_SETS = 50_000  # From one generator.
 MAX_PARAMETER_SETS_IN_ALL = 300_000  # From all runs of one set's generators.
+
+_NARROW_THEM = "Narrow the generators, or split the ApplicationSet."
+_SIZE_OF_A_PARAMETER = 16  # Its text is shared with the file that it came from.
 
 # Imported on first use: a run pays only for the generators that it has.
 _MODULES = {
@@ -41,9 +44,12 @@ def run_entry(entry: Json, path: KeyPath, context: Context, outer: ParameterSet 
         entry = filled(context.renderer.generator(entry, outer.values, path, values_too=values_too))
     runs = []
     for kind in kinds_in(entry):
-        yielded = kept = _run_generator(kind, entry[kind], (*path, kind), context)
-        if selector.requirements:
-            kept = [row for row in yielded if selector.matches(flatten(row.values, into_string_maps=True))]
+        try:
+            yielded = kept = _run_generator(kind, entry[kind], (*path, kind), context)
+            if selector.requirements:
+                kept = [row for row in yielded if _is_selected(row, selector)]
+        except BeyondReach as error:
+            raise CannotPredict(str(error), fix=_NARROW_THEM, code="limit", key_path=(*path, kind)) from None
         runs.append(Run((*path, kind), entry[kind], yielded, kept))
     context.runs += runs
     return runs
@@ -73,10 +79,16 @@ def check_size(count: int, path: KeyPath, limit: int = MAX_PARAMETER_SETS) -> No
     if count > limit:
         raise CannotPredict(
             f"the generators yield more than {limit:,} parameter sets, which is appsetctl's limit",
-            fix="Narrow them, or split the ApplicationSet.",
+            fix=_NARROW_THEM,
             code="limit",
             key_path=path,
         )
+
+
+def pay_for_values(count: int) -> None:
+    """For making a parameter set with so many. Raises BeyondReach."""
+    allowance().spend(count)
+    allowance().keep(count * _SIZE_OF_A_PARAMETER)
 
 
 def _run_generator(kind: str, spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
@@ -92,8 +104,15 @@ def _run_generator(kind: str, spec: Json, path: KeyPath, context: Context) -> li
     check_size(context.work, path, MAX_PARAMETER_SETS_IN_ALL)
     if kind not in COMBINING:
         for row in yielded:
-            pay_for(weigh_safely(row.values), path)
+            allowance().earn()
+            pay_for_values(weigh(row.values).values)
     return yielded
+
+
+def _is_selected(row: ParameterSet, selector: Selector) -> bool:
+    flat = flatten(row.values, into_string_maps=True)
+    allowance().spend(2 * len(flat))
+    return selector.matches(flat)
 
 
 def _mention_later_release(error: ArgoCDError, context: Context) -> None:

@@ -4,10 +4,11 @@ from typing import Any
 
 from appsetctl.generators.context import Context
 from appsetctl.generators.parameters import flatten
+from appsetctl.golang.allowance import allowance
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.fmt import format_value
 from appsetctl.golang.json import as_floats
-from appsetctl.golang.yaml_reader import load_first
+from appsetctl.golang.yaml_reader import load_first, steps_to_parse
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json, Origin, ParameterSet
 from appsetctl.model.problem import KeyPath
@@ -59,6 +60,7 @@ def _flat_strings(element: Json, path: KeyPath) -> Json:
 def _parse_elements(text: str, path: KeyPath) -> list[Json]:
     fix = "It must be a YAML list of maps; in a matrix, write `{{ .items | toJson }}`."
     try:
+        allowance().spend(steps_to_parse(text))
         items = load_first(text)
     except GoError as error:
         raise ArgoCDError(f"elementsYaml is not YAML: {error}", fix=fix, key_path=path) from None

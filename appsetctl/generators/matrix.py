@@ -1,7 +1,7 @@
 """The matrix generator: every pair of two generators' parameter sets."""
 
 from appsetctl.generators.context import Context
-from appsetctl.generators.dispatch import check_size, run_child
+from appsetctl.generators.dispatch import check_size, pay_for_values, run_child
 from appsetctl.generators.overlay import overlay
 from appsetctl.golang.fmt import format_value
 from appsetctl.model.errors import AppsetctlError, ArgoCDError
@@ -32,6 +32,7 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
                 values = overlay(second.values, first.values, path)
             else:
                 values = _join_printed(first, second, path)
+            pay_for_values(len(values))
             pairs.append(ParameterSet(values, first.origins + second.origins))
         check_size(len(pairs), path)
     return pairs

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from appsetctl.golang.allowance import allowance
 from appsetctl.golang.errors import BeyondReach, GoError
 
 MAX_PATTERN_LENGTH = 4096
@@ -66,6 +67,7 @@ class Automaton:
         self._moves: dict[tuple[int, str], int] = {}
         self._steps = 0
         self.start = self._link(tokens, self._END)
+        allowance().spend(len(self._places))
 
     def advance(self, state: int, text: str) -> int:
         moves = self._moves
@@ -103,7 +105,7 @@ class Automaton:
         return following
 
     def _learn(self, state: int, character: str) -> int:
-        reached, rest = 0, state
+        reached, rest, earlier = 0, state, self._steps
         while rest:
             place = rest.bit_length() - 1
             rest ^= 1 << place
@@ -118,5 +120,6 @@ class Automaton:
                 reached |= following
         if self._steps > MAX_STEPS:
             raise BeyondReach(f"a pattern takes more than {MAX_STEPS:,} steps to match")
+        allowance().spend(self._steps - earlier)
         self._moves[state, character] = reached
         return reached

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from appsetctl.golang.allowance import allowance
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.limits import Budget
 from appsetctl.golang.regexp_program import Program
@@ -11,6 +12,7 @@ from appsetctl.golang.regexp_syntax import parse_regexp
 from appsetctl.golang.utf8 import to_valid
 
 MAX_PATTERN_LENGTH = 10_000
+_STEPS_TO_PARSE = 5  # A character.
 
 Match = list[int]  # The start and end of each group, from group 0 on.
 
@@ -54,8 +56,10 @@ def compile_regexp(pattern: str) -> Regexp:
             f"a regular expression has more than {MAX_PATTERN_LENGTH:,} characters, which is the limit"
         )
     try:
-        return Regexp(pattern)
+        regexp = Regexp(pattern)
     except GoError as error:
         raise GoError(f"invalid regular expression `{pattern}`: {error}") from None
     except RecursionError:
         raise BeyondReach("the groups of a regular expression are nested deeper than the limit") from None
+    allowance().spend(len(pattern) * _STEPS_TO_PARSE + regexp.program.size)
+    return regexp

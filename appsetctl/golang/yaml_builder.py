@@ -11,6 +11,7 @@ from ruamel.yaml.events import (
     StreamEndEvent,
 )
 
+from appsetctl.golang.allowance import allowance
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.yaml_errors import MAX_DEPTH, YamlError
 from appsetctl.golang.yaml_events import NextEvent
@@ -115,7 +116,9 @@ class Builder:
             raise YamlError("an alias (*) names no anchor (&)", _line(event))
         if self._anchors[event.anchor] is _OPEN:
             raise YamlError("an anchor contains itself", _line(event))
+        earlier = self._aliased
         value = self._copy(self._anchors[event.anchor], depth)
+        allowance().spend(2 * (self._aliased - earlier))
         if self._aliased > max(1000, 99 * self._written):  # About where Go gives up too.
             raise BeyondReach("YAML aliases make the document over 100 times as large")
         return value

@@ -30,6 +30,15 @@ def load_only(text: str) -> Loaded:
     return _load(text, only=True)
 
 
+def count_values(text: str) -> int:
+    """Before parsing, and at worst about half of the true number."""
+    return sum(map(text.count, ("\n", ",", "[", "{", "- ")))
+
+
+def steps_to_parse(text: str) -> float:
+    return 3 * count_values(text) + len(text) / 50
+
+
 def decode(content: bytes) -> str:
     """UTF-8, or UTF-16 if a byte order mark says so."""
     utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -15,11 +15,13 @@ from purejq.builtins import PY_BUILTINS
 from purejq.parser import parse
 from purejq.prelude import prelude_env
 
+from appsetctl.golang.allowance import allowance
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.regexp import compile_regexp
 from appsetctl.model.parameters import Json
 
 MAX_STEPS = 1_000_000
+_COST_OF_A_STEP = 0.6  # In the steps of the run's allowance.
 
 _FUNCTIONS = frozenset(
     """IN all any arrays ascii_downcase ascii_upcase booleans contains del empty endswith env error first
@@ -75,6 +77,7 @@ class Deletion:
             if steps > MAX_STEPS:
                 raise BeyondReach(f"it takes more than {MAX_STEPS:,} steps")
 
+        allowance().earn()
         earlier = sys.getprofile()
         sys.setprofile(count)
         try:
@@ -85,6 +88,7 @@ class Deletion:
             raise BeyondReach("it recurses without end") from None
         finally:
             sys.setprofile(earlier)
+            allowance().spend(steps * _COST_OF_A_STEP)
         return results[0] if len(results) == 1 and isinstance(results[0], dict) else document
 
 

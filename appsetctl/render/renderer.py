@@ -4,6 +4,9 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from appsetctl.golang.allowance import SIZE_OF_A_VALUE, Weight, allowance, weigh
+from appsetctl.golang.errors import BeyondReach
+from appsetctl.golang.yaml_reader import steps_to_parse
 from appsetctl.manifests.admission import decode_nested
 from appsetctl.manifests.applications import API_VERSION
 from appsetctl.manifests.decoding import round_trip
@@ -23,10 +26,17 @@ RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io"
 TEMPLATE_PATH: KeyPath = ("spec", "template")
 PATCH_PATH: KeyPath = ("spec", "templatePatch")
 
+_STEPS_TO_PASS_A_CHARACTER = 0.02
+_STEPS_TO_PATCH_A_VALUE = 3
+
+_Build = Callable[[], tuple[Render, Json]]  # Gives the closure, and the block that it was compiled from.
+
 
 class _Compiled(NamedTuple):
     source: Any
     render: Render
+    steps: float
+    size: int  # As written. Each string pays for what it renders to.
 
 
 class Renderer:
@@ -43,12 +53,12 @@ class Renderer:
         self._dialect = Dialect(application_set.go_template, options, self.notices)
         self._adds_finalizer = not self._spec.get("syncPolicy", {}).get("preserveResourcesOnDeletion")
         self._compiled: dict[tuple[str, KeyPath], _Compiled] = {}
-        self._parse_patch = lru_cache(maxsize=256)(lambda text: parse_patch(text, release))
+        self._parse_patch = lru_cache(maxsize=256)(lambda text: _weighed_patch(text, release))
 
     def text(self, template: str, parameters: Json, key_path: KeyPath = ()) -> str:
         """One string, in the set's dialect and with its options."""
         try:
-            return self._dialect.compile(template)(parameters)
+            return _paid(template, self._dialect.compile(template)(parameters))
         except TEMPLATE_FAILURES as error:
             raise template_failure(error, key_path, parameters) from None
 
@@ -59,14 +69,14 @@ class Renderer:
         if not parameters:
             return entry
 
-        def compile_entry() -> Render:
+        def compile_entry() -> tuple[Render, Json]:
             nested = {kind: decode_nested(kind, entry[kind]) for kind in ("matrix", "merge") if kind in entry}
             compiler = GeneratorCompiler(self._dialect, values_too=values_too)
-            return compiler.compile(shape_of("applicationset", "generator"), entry | nested)
+            return compiler.compile(shape_of("applicationset", "generator"), entry | nested), entry
 
         try:
             purpose = "generator and values" if values_too else "generator"
-            rendered: Json = self._cached(purpose, key_path, entry, compile_entry)(parameters)
+            rendered: Json = self._render(purpose, key_path, entry, compile_entry, parameters)
         except StringFailed as failure:
             raise template_failure(failure.cause, (*key_path, *failure.path), parameters) from None
         return rendered
@@ -75,12 +85,18 @@ class Renderer:
         self, parameters: ParameterSet, generator_template: Json | None = None, generator_path: KeyPath = ()
     ) -> Json:
         """The Application, as Argo CD's generate API returns it."""
+        allowance().earn()
         application = self.before_patch(parameters, generator_template, generator_path)
         text = self.patch_text(parameters)
         if text is None:
             return application
         try:
-            return apply_patch(application, self._parse_patch(text))
+            patch, weight = self._parse_patch(text)
+            allowance().spend(weight.values * _STEPS_TO_PATCH_A_VALUE)
+            allowance().keep(weight.size)
+            return apply_patch(application, patch)
+        except BeyondReach as error:
+            raise template_failure(error, PATCH_PATH, parameters.values, parameters.describe()) from None
         except AppsetctlError as error:
             raise self._patch_failure(error, text, parameters) from None
 
@@ -108,7 +124,7 @@ class Renderer:
         if "templatePatch" not in self._spec:
             return None
         try:
-            return self._render_patch(parameters.values)
+            return _paid(self._spec["templatePatch"], self._render_patch(parameters.values))
         except TEMPLATE_FAILURES as error:
             raise template_failure(error, PATCH_PATH, parameters.values, parameters.describe()) from None
 
@@ -139,14 +155,14 @@ class Renderer:
         return self._dialect.compile(self._spec["templatePatch"])
 
     def _render_template(self, parameters: ParameterSet, own: Json | None, generator_path: KeyPath) -> Any:
-        def compile_template() -> Render:
+        def compile_template() -> tuple[Render, Json]:
             self.text("", {}, ("spec", "goTemplateOptions"))  # A bad option fails even a constant template.
-            shape = shape_of("applicationset", "template")
-            return TreeCompiler(self._dialect).compile(shape, self.merged_template(own))
+            shape, template = shape_of("applicationset", "template"), self.merged_template(own)
+            return TreeCompiler(self._dialect).compile(shape, template), template
 
         try:
-            return self._cached("template", generator_path if own else (), own, compile_template)(
-                parameters.values
+            return self._render(
+                "template", generator_path if own else (), own, compile_template, parameters.values
             )
         except StringFailed as failure:
             key_path = self.template_path(failure.path, own, generator_path)
@@ -154,11 +170,20 @@ class Renderer:
                 failure.cause, key_path, parameters.values, parameters.describe()
             ) from None
 
-    def _cached(self, purpose: str, key_path: KeyPath, source: Any, build: Callable[[], Render]) -> Render:
+    def _render(self, purpose: str, key_path: KeyPath, source: Any, build: _Build, parameters: Json) -> Any:
+        """Compiles once, and pays each time."""
         compiled = self._compiled.get((purpose, key_path))
-        if compiled is None or compiled.source is not source:
-            compiled = self._compiled[purpose, key_path] = _Compiled(source, build())
-        return compiled.render
+        try:
+            if compiled is None or compiled.source is not source:
+                render, block = build()
+                weight = weigh(block)
+                compiled = _Compiled(source, render, weight.values + _steps_of(str(block)), weight.size)
+                self._compiled[purpose, key_path] = compiled
+            allowance().spend(compiled.steps)
+            allowance().keep(compiled.size)
+        except BeyondReach as error:
+            raise StringFailed((), error) from None
+        return compiled.render(parameters)
 
     def _patch_failure(self, error: AppsetctlError, text: str, parameters: ParameterSet) -> AppsetctlError:
         subject = f", for {parameters.describe()}" if parameters.origins else ""
@@ -169,6 +194,23 @@ class Renderer:
             key_path=PATCH_PATH,
             line_offset=_source_line(self._spec["templatePatch"], text, error),
         )
+
+
+def _steps_of(source: str) -> float:
+    """Functions and loops pay for themselves. This is for the rest."""
+    return source.count("{{") + len(source) * _STEPS_TO_PASS_A_CHARACTER
+
+
+def _paid(source: str, text: str) -> str:
+    allowance().spend(_steps_of(source))
+    allowance().keep(len(text) + SIZE_OF_A_VALUE)
+    return text
+
+
+def _weighed_patch(text: str, release: Release | None) -> tuple[Json, Weight]:
+    allowance().spend(steps_to_parse(text))
+    patch = parse_patch(text, release)
+    return patch, weigh(patch)
 
 
 def _source_line(source: str, rendered: str, error: AppsetctlError) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from appsetctl.golang.allowance import allowance
 from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.utf8 import to_valid
 from appsetctl.golang.yaml_scalars import json_number
@@ -65,6 +66,7 @@ class TreeCompiler:
         def render(parameters: Json) -> str:
             try:
                 text = render_text(parameters)
+                allowance().keep(len(text))
             except TEMPLATE_FAILURES as error:
                 raise StringFailed(path, error) from None
             return text if text.isascii() else to_valid(text)
