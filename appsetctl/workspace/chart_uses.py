@@ -1,15 +1,18 @@
 """The Applications, sets and kustomizations that install a chart, and the values that they give it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from appsetctl.manifests.documents import Document, split_documents
 from appsetctl.workspace.kustomization import content_of, kustomization_in
-from appsetctl.workspace.loose import list_at, mappings_within, text_at, texts_at, value_at
+from appsetctl.workspace.loose import list_at, mapping_at, mappings_within, text_at, texts_at, value_at
 from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
 from appsetctl.workspace.survey import Survey
 from appsetctl.workspace.watched import blank_actions, matches_glob
 from appsetctl.world.git.tree import DIRECTORY, Tree
+
+_LONGEST_PATH = 1000
 
 
 class ChartUse(NamedTuple):
@@ -39,11 +42,41 @@ def _as_source(survey: Survey, directory: str) -> Iterator[ChartUse]:
     for path, scan in survey.scans.items():
         if name_of(directory).encode(errors="replace") not in survey.holders[path]:
             continue
-        for source in mappings_within([document.data for document in (*scan.sets, *scan.applications)]):
-            if "repoURL" in source and "path" in source and joined("", text_at(source, "path")) == directory:
-                helm = source.get("helm")
-                files = [_values_glob(directory, file) for file in texts_at(helm, "valueFiles")]
-                yield ChartUse(path, _inline_values(helm), files)
+        for document in (*scan.sets, *scan.applications):
+            for source in mappings_within(document.data):
+                if "repoURL" not in source or "path" not in source:
+                    continue
+                root = _root_for(
+                    survey.tree, joined("", _as_glob(text_at(source, "path"), document)), directory
+                )
+                if root is not None:
+                    helm = source.get("helm")
+                    globs = (_as_glob(file, document) for file in texts_at(helm, "valueFiles"))
+                    yield ChartUse(
+                        path, _inline_values(helm), [_anchored(glob, root, directory) for glob in globs]
+                    )
+
+
+def _as_glob(text: str, document: Document) -> str:
+    """A generator's fixed `values` are filled in; any other parameter may be anything."""
+    for generator in mappings_within(value_at(document.data, "spec", "generators")):
+        for key, value in mapping_at(generator, "values").items():
+            pieces = re.split(rf"\{{\{{ *\.?values\.{re.escape(key)} *\}}\}}", text)
+            text = str(value).join(pieces)[:_LONGEST_PATH]
+    return blank_actions(text)
+
+
+def _root_for(tree: Tree, source: str, chart: str) -> str | None:
+    """The folder from which a source's path leads to the chart: some repositories are served from one."""
+    if "*" in source:
+        return (
+            "" if name_of(source) == name_of(chart) and matches_glob(source, chart, crossing=True) else None
+        )
+    if source == chart:
+        return ""
+    return (
+        chart.removesuffix(f"/{source}") if chart.endswith(f"/{source}") and not tree.kind(source) else None
+    )
 
 
 def _as_inflated(survey: Survey, directory: str) -> Iterator[ChartUse]:
@@ -59,11 +92,8 @@ def _as_inflated(survey: Survey, directory: str) -> Iterator[ChartUse]:
                     yield ChartUse(file, value_at(entry, "valuesinline"), paths)
 
 
-def _values_glob(directory: str, reference: str) -> str:
-    glob = blank_actions(reference)
-    if glob.startswith(("$", "/")):  # From the root of the repository.
-        return joined("", glob.partition("/")[2])
-    return joined(directory, glob)
+def _anchored(glob: str, root: str, chart: str) -> str:
+    return joined(root, glob.partition("/")[2]) if glob.startswith(("$", "/")) else joined(chart, glob)
 
 
 def _inline_values(helm: Any) -> Any:

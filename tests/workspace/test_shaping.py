@@ -211,6 +211,21 @@ def test_a_chart_may_get_its_sets_from_a_dependency(dependency, values):
     assert "the chart outer" in problem.message
 
 
+@pytest.mark.parametrize(
+    ("path", "values_file"),
+    [
+        ("chart", "$values/envs/prod.yaml"),
+        ("{{ .metadata.annotations.base }}/{{ .values.chart }}", "$values/{{ .base }}envs/{{ .name }}.yaml"),
+    ],
+)
+def test_values_are_found_though_paths_are_templated_or_start_below_the_root(path, values_file):
+    source = {"path": path, "helm": {"valueFiles": [values_file]}}
+    user = appset("root", {"clusters": {"values": {"chart": "chart"}}}, template={"spec": {"source": source}})
+    files = {f"gitops/{name}": content for name, content in {**INSTALLED, "root.yaml": user}.items()}
+    [problem] = both_sides(files, {"gitops/envs/prod.yaml": "teams: []"})[2]
+    assert problem.location.file == "gitops/envs/prod.yaml"
+
+
 def test_an_edit_of_another_tools_template_is_a_warning():
     [problem] = both_sides({"set.yaml": appset("${name}")}, {"set.yaml": appset("${name}", app="x")})[2]
     assert (problem.severity, problem.code) == ("warning", "not-rendered")
