@@ -1,0 +1,1 @@
+"""Times appsetctl against its speed targets: `python -m benchmarks`."""
