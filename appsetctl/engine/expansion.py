@@ -20,12 +20,12 @@ _ERRORS_SHOWN = 5
 class Expansion:
     """The generators run at once. The template is rendered when the outcome is first asked for."""
 
-    def __init__(self, admission: Admission, world: World) -> None:
+    def __init__(self, admission: Admission, world: World, context: Context | None = None) -> None:
         self.admission = admission
         self.application_set = admission.application_set
         self.errors: list[AppsetctlError] = list(admission.errors)
         self.runs: list[Run] = []  # Of the top-level generators.
-        self.context = Context(self.application_set, world)
+        self.context = context or Context(self.application_set, world)
         self._outcome: Outcome | None = None
         if not self.errors:
             self._run_generators()

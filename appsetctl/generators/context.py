@@ -36,6 +36,10 @@ class Context:
     def tree(self, repo_url: str, revision: str) -> Tree:
         return self.world.repositories.tree(repo_url, revision)
 
+    def record(self, runs: list[Run], outer: ParameterSet | None) -> None:
+        """Called as each entry ends, before a merge or a template can change its parameters."""
+        self.runs += runs
+
     def notice(
         self, code: str, message: str, path: KeyPath, fix: str | None = None, severity: Severity = "warning"
     ) -> None:

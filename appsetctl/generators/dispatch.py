@@ -51,7 +51,7 @@ def run_entry(entry: Json, path: KeyPath, context: Context, outer: ParameterSet 
         except BeyondReach as error:
             raise CannotPredict(str(error), fix=_NARROW_THEM, code="limit", key_path=(*path, kind)) from None
         runs.append(Run((*path, kind), entry[kind], yielded, kept))
-    context.runs += runs
+    context.record(runs, outer)
     return runs
 
 
