@@ -41,11 +41,7 @@ def inventory_gaps(inventory: Inventory) -> Iterator[Problem]:
     """The sets that were seen, and not loaded."""
     yield from inventory.problems
     yield from (error.problem() for error in inventory.unreadable.values())
-    for unbuilt in inventory.unbuilt:
-        message = (
-            f"{unbuilt.directory or '.'} shapes an ApplicationSet with {unbuilt.kind}, and was not built"
-        )
-        yield Problem("warning", "not-built", message, fix=unbuilt.fix)
+    yield from (unbuilt.problem("warning") for unbuilt in inventory.unbuilt)
 
 
 def _as_the_api_receives(admission: Admission) -> Admission:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from appsetctl.workspace.chart_uses import ChartUse, first_document, matching, uses_of_chart
-from appsetctl.workspace.inventory import Inputs
 from appsetctl.workspace.kustomization import content_of
 from appsetctl.workspace.loose import canonical, list_at, text_at, value_at
 from appsetctl.workspace.scan import APPLICATION, SET, as_text, names_kind
@@ -34,24 +33,12 @@ class Chart:
         return bool(self.value_keys or self._set_templates)
 
     @property
-    def set_names(self) -> frozenset[str]:
-        pattern = (
-            r"""(?m)^kind: *+ApplicationSet *+\nmetadata:\n(?: .*+\n)*?  name: *+["']?([a-z0-9.-]++)["']?$"""
-        )
-        return frozenset(name for text in self._set_templates.values() for name in re.findall(pattern, text))
-
-    @property
     def watched_patterns(self) -> tuple[str, ...]:
         values = [data for _, data in self.values]
         in_templates = (
             pattern for text in self._set_templates.values() for pattern in patterns_in_template(text, values)
         )
         return as_globs([*in_templates, *patterns_in_data(values)])
-
-    @property
-    def inputs(self) -> Inputs:
-        globs = tuple(glob for use in self.uses for glob in use.values_files)
-        return Inputs(frozenset([*self.decisive_content, *(path for path, _ in self.values)]), globs)
 
     @cached_property
     def values(self) -> list[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from appsetctl.workspace.overlays import Delivery
 from appsetctl.workspace.patches import Patch
 from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
 from appsetctl.workspace.survey import Survey
-from appsetctl.workspace.unbuilt import build_lines, unbuilt_overlays, unseen_content
+from appsetctl.workspace.unbuilt import how_to_build, unbuilt_overlays, unseen_content
 from appsetctl.workspace.watched import matches_glob
 from appsetctl.world.git.tree import Tree
 
@@ -214,7 +214,7 @@ def _problem(
         "not-built",
         f"{what} was not built{how}, and now it {', '.join(effects[:_NAMED])}{more}",
         Location(new.scope.shown(file)),
-        f"To have both sides built, add to appsetctl.yaml:\n{build_lines(new, tool, directory)}",
+        how_to_build(new, tool, directory),
     )
 
 

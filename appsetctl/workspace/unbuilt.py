@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from appsetctl.workspace.charts import Chart
 from appsetctl.workspace.config import Tool
-from appsetctl.workspace.inventory import Inputs, Unbuilt
+from appsetctl.workspace.inventory import Unbuilt
 from appsetctl.workspace.loose import text_at
 from appsetctl.workspace.overlays import Delivery
 from appsetctl.workspace.survey import CHART_FILE, Survey
@@ -19,10 +19,8 @@ def find_unbuilt(survey: Survey) -> list[Unbuilt]:
         Unbuilt(
             "helm",
             chart.directory or ".",
-            chart.set_names,
-            chart.inputs,
             chart.watched_patterns,
-            build_lines(survey, "helm", chart.directory),
+            how_to_build(survey, "helm", chart.directory),
             values=_values_files(survey, chart.directory),
         )
         for chart in _unbuilt_charts(survey).values()
@@ -65,10 +63,16 @@ def unseen_content(survey: Survey, directory: str) -> dict[str, str]:
     return {path: content for path, content in chart.decisive_content.items() if path in others}
 
 
-def build_lines(survey: Survey, tool: Tool, directory: str) -> str:
+def how_to_build(survey: Survey, tool: Tool, directory: str) -> str:
     spelt = survey.scope.in_config
     values = _values_files(survey, directory) if tool == "helm" else ()
-    return "\n".join(["build:", *build_entry(tool, spelt(directory), [spelt(file) for file in values])])
+    return "\n".join(
+        [
+            "To have it built, add to appsetctl.yaml:",
+            "build:",
+            *build_entry(tool, spelt(directory), [spelt(file) for file in values]),
+        ]
+    )
 
 
 def build_entry(tool: Tool, directory: str, values: Sequence[str]) -> list[str]:
@@ -109,18 +113,15 @@ def _shaping_overlays(survey: Survey) -> Iterator[Unbuilt]:
             continue
         patches = [patch for delivery in shaped for patch in delivery.patches]
         unlisted = [item for item in shaped if item.document and not survey.lists(item.path)]
-        files = {file for item in shaped for file in (item.path, *item.listed_in)}
         contents = {id(patch): list(patch.content) for patch in patches}
         yield Unbuilt(
             "kustomize",
             directory or ".",
-            frozenset(item.document.name for item in shaped if item.document),
-            Inputs(frozenset(files.union(*(patch.files for patch in patches)))),
             as_globs(
                 patterns_in_data(
                     [*contents.values(), *(item.document.data for item in unlisted if item.document)]
                 )
             ),
-            build_lines(survey, "kustomize", directory),
+            how_to_build(survey, "kustomize", directory),
             frozenset(item.path for item in shaped if item.document and survey.lists(item.path)),
         )

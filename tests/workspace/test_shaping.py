@@ -39,11 +39,9 @@ def base(*resources):
 
 def test_an_overlay_that_patches_a_set_is_described():
     [unbuilt] = searched(OVERLAY).unbuilt
-    assert (unbuilt.kind, unbuilt.directory, unbuilt.set_names) == ("kustomize", "prod", {"apps"})
+    assert (unbuilt.kind, unbuilt.directory) == ("kustomize", "prod")
     assert (unbuilt.alters, unbuilt.watched_patterns) == ({"base/set.yaml"}, ("prod-apps/*",))
-    assert unbuilt.fix == "build:\n  - kustomize: prod"
-    assert unbuilt.inputs.is_shaped_by("prod/patch.yaml")
-    assert not unbuilt.inputs.is_shaped_by("base/web.yaml")
+    assert unbuilt.fix.endswith("appsetctl.yaml:\nbuild:\n  - kustomize: prod")
 
 
 def test_a_kustomization_that_only_lists_and_labels_sets_shapes_nothing():
@@ -151,7 +149,7 @@ INSTALLED = {
 def test_a_chart_is_described_with_the_values_that_it_is_given():
     [unbuilt] = searched(INSTALLED).unbuilt
     assert (unbuilt.kind, unbuilt.directory, unbuilt.watched_patterns) == ("helm", "chart", ("apps/*",))
-    assert unbuilt.fix == "build:\n  - helm: chart\n    values: [envs/prod.yaml]"
+    assert unbuilt.fix.endswith("appsetctl.yaml:\nbuild:\n  - helm: chart\n    values: [envs/prod.yaml]")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from appsetctl.engine.commits.pairing import Pair
-from appsetctl.engine.commits.reach import patterns_reach
 from appsetctl.engine.commits.sides import Sides
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Problem
@@ -39,7 +38,8 @@ def unseen(sides: Sides, reported: Sequence[Problem]) -> Iterator[Problem]:
     yield from (error.problem("warning") for error in sides.elsewhere.unreadable.values())
     reshaped = shaping_changes(base.inventory, head.inventory, base.tree, head.tree, span.changed)
     yield from reshaped
-    yield from (p for p in _unbuilt_watchers(sides) if not any(p.fix == told.fix for told in reshaped))
+    told = {problem.fix for problem in reshaped}
+    yield from (unbuilt.problem("note") for unbuilt in head.inventory.unbuilt if unbuilt.fix not in told)
 
 
 def _broken_on_the_move(sides: Sides, name: str) -> CannotPredict | None:
@@ -47,19 +47,3 @@ def _broken_on_the_move(sides: Sides, name: str) -> CannotPredict | None:
         if path in sides.span.changed and name in as_text(content_of(sides.head.tree, path)):
             return error
     return None
-
-
-def _unbuilt_watchers(sides: Sides) -> Iterator[Problem]:
-    """A set that exists only once it is built still watches the repository."""
-    for unbuilt in sides.head.inventory.unbuilt:
-        for pattern in unbuilt.watched_patterns:
-            kind = "files" if "." in pattern.rpartition("/")[2] else "directories"
-            if patterns_reach(sides, {kind: [{"path": pattern}]}):
-                message = (
-                    f"a set that {unbuilt.directory} shapes watches {pattern}, which this change touches"
-                )
-                yield Problem("error", "not-built", f"{message}, and it was not built", fix=unbuilt.fix)
-                break
-        else:
-            message = f"{unbuilt.directory} shapes an ApplicationSet with {unbuilt.kind}, and was not built"
-            yield Problem("note", "not-built", message, fix=unbuilt.fix)

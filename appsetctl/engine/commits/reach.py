@@ -15,12 +15,12 @@ def reaches(sides: Sides, application_set: ApplicationSet) -> bool:
     for node in walk(application_set):
         if sides.fixtures_differ and node.kind not in _WITHOUT_FIXTURES:
             return True
-        if node.kind == "git" and _may_be_moved(sides, node.spec) and patterns_reach(sides, node.spec):
+        if node.kind == "git" and _may_be_moved(sides, node.spec) and _patterns_reach(sides, node.spec):
             return True
     return False
 
 
-def patterns_reach(sides: Sides, spec: Json) -> bool:
+def _patterns_reach(sides: Sides, spec: Json) -> bool:
     span, settings = sides.span, sides.head.world.settings
     trees = span.base, span.head
     if not spec.get("directories"):
