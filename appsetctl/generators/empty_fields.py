@@ -10,7 +10,7 @@ _Change = Callable[[Json, Json], Json]  # Takes the map that holds such fields, 
 
 def filled(entry: Json) -> Json:
     """Rendering a matrix's second generator makes the absent ones empty: the cases matrix/second-*."""
-    return _changed(entry, lambda holder, empty: empty | holder)
+    return _changed_with_children(entry, lambda holder, empty: empty | holder)
 
 
 def as_the_api_receives(entry: Json) -> Json:
@@ -18,15 +18,19 @@ def as_the_api_receives(entry: Json) -> Json:
 
     A nested matrix or merge travels as plain JSON, and keeps them.
     """
-    for kind in COMBINING:
-        if children := entry.get(kind, {}).get("generators"):
-            dropped = [_changed(child, _drop) for child in children]
-            entry = entry | {kind: entry[kind] | {"generators": dropped}}
-    return _changed(entry, _drop)
+    return _changed_with_children(entry, _drop)
 
 
 def _drop(holder: Json, empty: Json) -> Json:
     return {key: value for key, value in holder.items() if value or key not in empty}
+
+
+def _changed_with_children(entry: Json, change: _Change) -> Json:
+    for kind in COMBINING:
+        if children := entry.get(kind, {}).get("generators"):
+            changed = [_changed(child, change) for child in children]
+            entry = entry | {kind: entry[kind] | {"generators": changed}}
+    return _changed(entry, change)
 
 
 def _changed(entry: Json, change: _Change) -> Json:
