@@ -1,13 +1,14 @@
 """Versions and version ranges, as Masterminds/semver 3.4.0 reads them."""
 
 import re
-from functools import lru_cache, total_ordering
+from functools import cached_property, lru_cache, total_ordering
 from typing import Any, NamedTuple
 
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.values import Stringer, Struct, Uint64
 
 MAX_RANGE_LENGTH = 1000
+MAX_VERSION_LENGTH = 1000
 
 _LABELS = r"[0-9A-Za-z-]++(?:\.[0-9A-Za-z-]++)*+"
 _SPACE = r"[ \t\n\f\r]"
@@ -31,11 +32,16 @@ class Version(Struct, Stringer):
     go_type = "*semver.Version"
 
     def __init__(self, numbers: tuple[int, ...], prerelease: str, metadata: str, original: str) -> None:
+        if max(len(original), len(prerelease) + len(metadata)) > MAX_VERSION_LENGTH:
+            raise BeyondReach(
+                f"a version has more than {MAX_VERSION_LENGTH:,} characters, which is the limit"
+            )
         self.numbers = numbers  # major, minor, patch
         self.prerelease = prerelease
         self.metadata = metadata
         self.original = original
 
+    @cached_property
     def _precedence(self) -> tuple[Any, ...]:
         labels = [
             (0, int(label)) if label.isdigit() and _fits(label) else (1, label)
@@ -44,13 +50,13 @@ class Version(Struct, Stringer):
         return (self.numbers, not self.prerelease, *labels)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Version) and self._precedence() == other._precedence()
+        return isinstance(other, Version) and self._precedence == other._precedence
 
     def __lt__(self, other: "Version") -> bool:
-        return self._precedence() < other._precedence()
+        return self._precedence < other._precedence
 
     def __hash__(self) -> int:
-        return hash(self._precedence())
+        return hash(self._precedence)
 
     def string(self) -> str:
         prerelease, metadata = (

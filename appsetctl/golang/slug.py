@@ -37,6 +37,6 @@ def make_slug(
 def _transliterate(text: str) -> str:
     if text.isascii():
         return text
-    from text_unidecode import unidecode
+    from appsetctl.golang.slug_letters import transliterate
 
-    return str(unidecode(text))
+    return transliterate(text)

@@ -8,10 +8,10 @@ from appsetctl.golang.utf8 import REPLACEMENT, from_bytes, is_invalid, to_bytes
 
 MIN_INT64, MAX_INT64 = -(2**63), 2**63 - 1
 
-_DIGITS = "[0-9]+(?:_[0-9]+)*"
-_HEX_DIGITS = "[0-9a-f]+(?:_[0-9a-f]+)*"
+_DIGITS = "[0-9]++(?:_[0-9]++)*+"
+_HEX_DIGITS = "[0-9a-f]++(?:_[0-9a-f]++)*+"
 _INTEGER_LITERAL = (
-    r"(?ai)[+-]?(?:0x(?:_?[0-9a-f])+|0b(?:_?[01])+|0o(?:_?[0-7])+|0(?:_?[0-7])*|[1-9](?:_?[0-9])*)"
+    r"(?ai)[+-]?(?:0x(?:_?[0-9a-f])++|0b(?:_?[01])++|0o(?:_?[0-7])++|0(?:_?[0-7])*+|[1-9](?:_?[0-9])*+)"
 )
 _DECIMAL_FLOAT = rf"(?ai)[+-]?(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:e[+-]?{_DIGITS})?"
 _HEX_FLOAT = rf"(?ai)[+-]?0x(?:_?{_HEX_DIGITS}(?:\.(?:{_HEX_DIGITS})?)?|\.{_HEX_DIGITS})p[+-]?{_DIGITS}"

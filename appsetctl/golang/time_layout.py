@@ -46,7 +46,7 @@ def _element(element: str, civil: Civil, nanosecond: int) -> str:
         "3": civil.hour % 12 or 12,
         "4": civil.minute,
         "5": civil.hour if element == "15" else civil.second,
-        "6": max(civil.year, 0) % 100,
+        "6": abs(civil.year) % 100,
     }
     return str(numbers[element[-1]]).rjust(len(element), " " if element[0] == "_" else "0")
 

@@ -24,7 +24,7 @@ _NUMBERS = {
     "5": ("second", r"\d\d?", 59),
     "05": ("second", r"\d\d", 59),
 }
-_HOURS_OFF = r"[+-]0*(?:2[0-3]|1?\d)(?!\d)"
+_HOURS_OFF = r"[+-]0{0,20}(?:2[0-3]|1?\d)(?!\d)"
 _ZONE_NAME = (
     rf"UTC|ChST|MeST|GMT(?:{_HOURS_OFF})?|(?=...){_HOURS_OFF}|(?:[A-Z]{{3,4}}T|WITA|[A-Z]{{3}})(?![A-Z])"
 )

@@ -71,17 +71,21 @@ class NilList(Nil, list[Any]):
     """A nil `[]any`."""
 
 
-class SizedList(list[Any]):
-    """A `[]any` whose capacity is known: `spare` is what lies beyond its length."""
+class Sized:
+    """A slice whose capacity is known: `spare` is what lies beyond its length."""
 
     spare: Sequence[Any] = ()
+
+
+class SizedList(Sized, list[Any]):
+    """A `[]any` that was not grown item by item."""
 
 
 class StringMap(dict[str, str]):
     go_type = "map[string]string"
 
 
-class StringList(list[str]):
+class StringList(Sized, list[str]):
     go_type = "[]string"
 
 
@@ -89,7 +93,7 @@ class NilStringList(Nil, StringList):
     """A nil `[]string`."""
 
 
-class IntList(list[int]):
+class IntList(Sized, list[int]):
     go_type = "[]int"
 
 
@@ -207,5 +211,5 @@ def deep_equal(left: Any, right: Any) -> bool:
     if isinstance(left, list):
         return left is right or (len(left) == len(right) and all(map(deep_equal, left, right)))
     if isinstance(left, Struct):
-        return left.fields() == right.fields()
+        return bool(left.fields() == right.fields())
     return bool(left == right)

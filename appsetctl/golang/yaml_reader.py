@@ -4,11 +4,15 @@ import codecs
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.yaml_errors import YamlError
 from appsetctl.golang.yaml_quick import load_quickly
 from appsetctl.golang.yaml_quick_lines import Unusual
 
 __all__ = ["Loaded", "YamlError", "decode", "load_first", "load_fully", "load_only"]
+
+MAX_VALUES = 1_000_000
+_VALUES_IN_A_DOCUMENT = 20  # What starting one costs.
 
 
 class Loaded(NamedTuple):
@@ -19,7 +23,9 @@ class Loaded(NamedTuple):
 
 def load_first(text: str | bytes) -> Any:
     """The first document; what follows it is not read. Raises YamlError or BeyondReach."""
-    loaded = _load(decode(text) if isinstance(text, bytes) else text.removeprefix("\ufeff"), only=False)
+    text = decode(text) if isinstance(text, bytes) else text.removeprefix("\ufeff")
+    check_value_count(text, MAX_VALUES)
+    loaded = _load(text, only=False)
     if loaded.faults:
         raise loaded.faults[0]
     return loaded.value
@@ -30,13 +36,20 @@ def load_only(text: str) -> Loaded:
     return _load(text, only=True)
 
 
-def count_values(text: str) -> int:
-    """Before parsing, and at worst about half of the true number."""
-    return sum(map(text.count, ("\n", ",", "[", "{", "- ")))
+def check_value_count(text: str, limit: int) -> None:
+    """Time and memory grow with the values of a text, not with its length."""
+    if len(text) * _VALUES_IN_A_DOCUMENT > limit and _count_values(text) > limit:
+        raise BeyondReach(f"it has more than {limit:,} values, which is the limit")
+
+
+def _count_values(text: str) -> int:
+    """An estimate from the punctuation, since it must come before parsing."""
+    documents = text.count("\n---") + text.count("\n...")
+    return sum(map(text.count, ("\n", "\r", ",", "[", "{", "- "))) + documents * _VALUES_IN_A_DOCUMENT
 
 
 def steps_to_parse(text: str) -> float:
-    return 3 * count_values(text) + len(text) / 50
+    return 3 * _count_values(text) + len(text) / 50
 
 
 def decode(content: bytes) -> str:

@@ -63,8 +63,9 @@ def _shows_order(command: Command, result_shows_order: bool) -> bool:
 
 def _command(context: Context, command: Command, piped: bool, order_shows: bool) -> Stage:
     head = command.head
+    last = None if piped or not command.arguments else command.arguments[-1]
     arguments = [
-        Argument(node, _operand(context, node, _shows_order(command, order_shows)))
+        Argument(node, _operand(context, node, node is not last or _shows_order(command, order_shows)))
         for node in command.arguments
     ]
     call = Call(command.span, arguments, piped)

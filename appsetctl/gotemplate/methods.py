@@ -28,7 +28,7 @@ from appsetctl.gotemplate.functions.registry import Cost, Function, describe
 
 _Methods = dict[str, Callable[..., Any]]  # Each takes the receiver first; later parameters are annotated.
 
-_COST = Cost(60, 4, 0)
+_COST = Cost(100, 4, 0)
 _NOT_MODELLED = {
     "GoString",
     "GobEncode",

@@ -16,7 +16,7 @@ from appsetctl.gotemplate.run import NULL, Binding, Context, Run
 # Takes the run and the dot. Returns "break" or "continue" to the range around it, or else None.
 Statement = Callable[[Run, Any], str | None]
 
-_STEPS_PER_TOKEN = 0.3
+_STEPS_PER_TOKEN = 0.5
 
 
 class Compiler:

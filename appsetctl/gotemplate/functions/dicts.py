@@ -5,6 +5,7 @@ from typing import Any
 from appsetctl.golang.errors import GoError
 from appsetctl.golang.utf8 import in_byte_order
 from appsetctl.golang.values import Nil, StringList, type_of
+from appsetctl.gotemplate.functions.capacity import grown
 from appsetctl.gotemplate.functions.printing import to_string
 from appsetctl.gotemplate.functions.registry import ORDINARY, PASSING, SHALLOW, function
 from appsetctl.gotemplate.run import Run
@@ -64,7 +65,7 @@ def omit(mapping: Map, *keys: str) -> Map:
 def sorted_keys(run: Run, *mappings: Map) -> StringList:
     """Go's order is random; this one is at least the same on every run."""
     run.spend(sum(map(len, mappings)))
-    return StringList(key for mapping in mappings for key in in_byte_order(mapping))
+    return grown(StringList(key for mapping in mappings for key in in_byte_order(mapping)))
 
 
 @function("values", SHALLOW)

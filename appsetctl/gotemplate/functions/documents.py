@@ -9,7 +9,7 @@ from appsetctl.gotemplate.functions.registry import Cost, function
 from appsetctl.gotemplate.run import Run
 
 _JSON = Cost(10, 0.5, 4)
-_YAML = Cost(100, 2, 15)
+_YAML = Cost(100, 2, 25)
 _STEPS_PER_YAML_MARK = 40
 
 

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 
-from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.unicode import SPACES, lower_char, upper_char
 from appsetctl.golang.utf8 import REPLACEMENT, to_valid
 from appsetctl.gotemplate.functions.registry import Cost, function
 
 _CONNECTORS = "-_" + SPACES
+_INVALID = "\udc80-\udcff\ufffd"
 _IDEOGRAPHS = (("\u4e00", "\u9fcc"), ("\u3400", "\u4d85"), ("\U00020000", "\U0002b81d"))
 _BY_WORD = Cost(20, 4, 0)
 
@@ -52,11 +52,17 @@ def _shape(char: str) -> str:
     return {"N": "n", "P": "p"}.get(category[0], "o")
 
 
+def _words(text: str) -> list[tuple[str, str]]:
+    """Each word after its kind. Invalid bytes go with the character after them, or at the end with the last."""
+    units = re.findall(f"[{_INVALID}]*+[^{_INVALID}]|[{_INVALID}]+", text)
+    shape = "".join(_shape(unit[-1]) for unit in units)
+    if len(units) > 1 and to_valid(text[-1]) == REPLACEMENT:
+        shape = shape[:-1] + shape[-2]
+    return [(shape[word.start()], "".join(units[slice(*word.span())])) for word in re.finditer(_WORD, shape)]
+
+
 def _join_words(text: str, connector: str) -> str:
-    if REPLACEMENT in to_valid(text):
-        raise BeyondReach("`snakecase` and `kebabcase` are not modelled for text that is not UTF-8")
-    shape = "".join(map(_shape, text))
-    words = [(shape[word.start()], text[word.start() : word.end()]) for word in re.finditer(_WORD, shape)]
+    words = _words(text)
     kinds = "".join(kind for kind, _ in words)
     parts, in_number = [], False
     for index, (kind, word) in enumerate(words):
@@ -68,9 +74,10 @@ def _join_words(text: str, connector: str) -> str:
         if index and not continues and kind not in "_ p" and kinds[index - 1] not in "_ p":
             parts.append(connector)
         in_number = starts_number or (in_number and continues)
-        parts.append(connector * len(word) if kind in "_ " else _lowered(word) if kind == "U" else word)
+        parts.append(_lowered(word, connector) if kind in "_ U" else word)
     return "".join(parts)
 
 
-def _lowered(word: str) -> str:
+def _lowered(word: str, connector: str) -> str:
+    word = re.sub(f"[{_CONNECTORS}]", connector, to_valid(word))
     return "".join(lower_char(char) if unicodedata.category(char) == "Lu" else char for char in word)

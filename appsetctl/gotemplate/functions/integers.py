@@ -9,6 +9,7 @@ from appsetctl.golang.fmt import format_value
 from appsetctl.golang.limits import check_list_length
 from appsetctl.golang.strconv import MIN_INT64, parse_int64, parse_int64_or_nearest
 from appsetctl.golang.values import Int64, IntList, type_of, wrap_int64
+from appsetctl.gotemplate.functions.capacity import grown
 from appsetctl.gotemplate.functions.registry import SHALLOW, function
 from appsetctl.gotemplate.run import Run
 
@@ -95,7 +96,7 @@ def until_step(run: Run, start: int, stop: int, step: int) -> IntList:
     # Go's counter would overflow before it reaches the end, and go round again.
     check_list_length(count if after_last == wrap_int64(after_last) else 2**64)
     run.spend(count / 2)
-    return IntList(range(start, stop, step) if step else ())
+    return grown(IntList(range(start, stop, step) if step else ()))
 
 
 @function("seq")

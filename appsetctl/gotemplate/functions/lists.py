@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from appsetctl.golang.errors import GoError
+from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.limits import check_list_length
 from appsetctl.golang.values import ListList, NilList, SizedList, deep_equal, type_of
+from appsetctl.gotemplate.functions.capacity import MAX_KNOWN_LENGTH, spare_items, with_capacity
 from appsetctl.gotemplate.functions.integers import to_int
 from appsetctl.gotemplate.functions.registry import ORDINARY, PASSING, SHALLOW, function
 from appsetctl.gotemplate.run import Run
@@ -23,9 +24,7 @@ def make_list(*items: Any) -> list[Any]:
 
 @function("append push mustAppend mustPush", SHALLOW)
 def append(items: Any, item: Any) -> list[Any]:
-    longer = SizedList([*_items(items), item])
-    longer.spare = [None] * (len(items) - 1)  # Go doubles the capacity.
-    return longer
+    return with_capacity(SizedList([*_items(items), item]), 2 * len(items))
 
 
 @function("prepend mustPrepend", SHALLOW)
@@ -72,12 +71,12 @@ def concat(*lists: Any) -> list[Any]:
 
 @function("has mustHas", SHALLOW)
 def has(run: Run, wanted: Any, items: Any) -> bool:
-    if items is None:
+    if items is None or not _items(items):
         return False
     if type(wanted) is str:
-        run.spend(len(_items(items)) * (0.05 + len(wanted) / 10_000))
+        run.spend(len(items) * (0.05 + len(wanted) / 10_000))
         return wanted in items
-    times = len(_items(items))
+    times = len(items)
     run.spend(times * 2)
     run.spend_on_walk(wanted, ORDINARY.item * times, ORDINARY.character * times)
     return any(deep_equal(wanted, item) for item in items)
@@ -108,7 +107,9 @@ def slice_list(run: Run, items: Any, *bounds: Any) -> Any:
     run.spend(len(items) / 10)
     start = to_int(bounds[0]) if bounds else 0
     end = to_int(bounds[1]) if len(bounds) > 1 else len(items)
-    backing = [*items, *_spare(items)]
+    backing = [*items, *spare_items(items)]
+    if MAX_KNOWN_LENGTH < len(items) < end <= 3 * len(items):
+        raise BeyondReach("it slices past the end of a long list, where Go may or may not have room to spare")
     if not 0 <= start <= end <= len(backing):
         raise GoError(f"[{start}:{end}] is out of range for {len(items)} items")
     part = (SizedList if type(items) is list else type(items))(backing[start:end])
@@ -116,16 +117,12 @@ def slice_list(run: Run, items: Any, *bounds: Any) -> Any:
     return part
 
 
-def _spare(items: list[Any]) -> list[Any]:
-    if type(items) is list:  # It grew item by item, doubling its capacity (templates/slice-capacity).
-        return [None] * (2 ** (len(items) - 1).bit_length() - len(items))
-    return list(getattr(items, "spare", ()))
-
-
 @function("chunk mustChunk", SHALLOW)
 def chunk(run: Run, size: int, items: Any) -> ListList:
     run.spend(len(_items(items)))
-    # Go counts the chunks first, and a negative size gives none where the count comes to zero.
+    # A negative size passes for a list that is short enough (templates/slice-capacity).
+    if size < -1 and len(items) == 1:
+        size = 1
     if size == 0 or (size < 0 and (len(items) - 1) // size != -1):
         raise GoError("the size must be positive")
     return ListList(SizedList(items[start : start + size]) for start in range(0, len(items), size))

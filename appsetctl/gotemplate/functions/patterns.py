@@ -8,6 +8,7 @@ from appsetctl.golang.errors import GoError
 from appsetctl.golang.limits import check_text_length
 from appsetctl.golang.regexp import Match, Regexp, compile_regexp
 from appsetctl.golang.values import NilStringList, StringList
+from appsetctl.gotemplate.functions.capacity import grown
 from appsetctl.gotemplate.functions.registry import SLOW, function
 from appsetctl.gotemplate.run import Run
 
@@ -45,15 +46,13 @@ def find(run: Run, pattern: str, text: str) -> str:
 
 @function("regexFindAll mustRegexFindAll")
 def find_all(run: Run, pattern: str, text: str, limit: int) -> list[str]:
-    return (
-        StringList(text[match[0] : match[1]] for match in _matches(run, pattern, text, limit))
-        or NilStringList()
-    )
+    found = StringList(text[match[0] : match[1]] for match in _matches(run, pattern, text, limit))
+    return grown(found, initial_capacity=10) if found else NilStringList()
 
 
 @function("regexSplit mustRegexSplit")
 def split(run: Run, pattern: str, text: str, limit: int) -> list[str]:
-    matches = _matches(run, pattern, text, limit)
+    matches = list(_matches(run, pattern, text, limit))
     if limit == 0:
         return NilStringList()
     if pattern and not text:
@@ -67,7 +66,7 @@ def split(run: Run, pattern: str, text: str, limit: int) -> list[str]:
         position, last_start = end, start
     if last_start != len(text):
         parts.append(text[position:])
-    return parts
+    return grown(parts, initial_capacity=len(matches) or 1)
 
 
 @function("regexReplaceAll mustRegexReplaceAll")

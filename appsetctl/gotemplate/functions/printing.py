@@ -7,6 +7,7 @@ from appsetctl.golang.limits import check_text_length
 from appsetctl.golang.strconv import quote
 from appsetctl.golang.utf8 import from_bytes, in_byte_order, is_invalid, rejoin, to_bytes
 from appsetctl.golang.values import ByteList, StringList
+from appsetctl.gotemplate.functions.capacity import with_capacity
 from appsetctl.gotemplate.functions.registry import SLOW, Cost, function
 from appsetctl.gotemplate.run import Run
 
@@ -48,7 +49,7 @@ def to_strings(value: Any) -> list[str]:
     if isinstance(value, StringList):
         return value
     items = value if isinstance(value, list) else [value]
-    return StringList(to_string(item) for item in items if item is not None)
+    return with_capacity(StringList(to_string(item) for item in items if item is not None), len(items))
 
 
 @function("join")

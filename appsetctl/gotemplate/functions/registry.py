@@ -20,7 +20,7 @@ class Cost(NamedTuple):
     item: float  # Zero if the function does not look into lists and maps.
 
 
-PASSING = Cost(1, 0, 0)  # It only hands values on.
+PASSING = Cost(1, 0.001, 0)  # It only hands values on.
 SHALLOW = Cost(2, 0.05, 0)
 ORDINARY = Cost(3, 0.05, 2)
 SLOW = Cost(30, 1, 4)  # It loops over characters in Python.

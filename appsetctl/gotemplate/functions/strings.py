@@ -31,7 +31,7 @@ def slugify(*arguments: Any) -> str:
     for value, wanted in ((length, "int"), (smart, "bool"), (text, "string")):
         if type_of(value) != wanted:
             raise GoError(f"expected {wanted}, but got {type_of(value)}")
-    return make_slug(normalize_name(text), max_length=length, smart_truncate=smart)
+    return make_slug(normalize_name(text), max_length=length, smart_truncate=bool(smart))
 
 
 @function("trim", _CHANGING_CASE)
