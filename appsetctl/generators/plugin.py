@@ -31,7 +31,7 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
         if not context.go_template:
             parameters = dict(flatten(parameters))
         # The input stays encoded: plugin/input-parameters-are-raw-json.
-        raw = NilRawJsonMap() if given is None else RawJsonMap({k: RawJson(v) for k, v in given.items()})
+        raw = NilRawJsonMap() if given is None else RawJsonMap({key: RawJson(given[key]) for key in given})
         parameters["generator"] = {"input": _Input(parameters=raw)}
         origin = Origin("plugin result", _name(result, number), path, parameters, response.stand_in)
         sets.append(with_values(origin, spec, context))

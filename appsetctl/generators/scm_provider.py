@@ -26,6 +26,12 @@ _PLAIN_ID = r"\{\{-?\s*(?:(?:toJson\s+)?\$?\.repository_id|\$?\.repository_id\s*
 _ID_OR_ALL = r"repository_id|\{\{-?\s*[.$]\s*-?\}\}"
 
 
+class _Int64Pointer(Int64):
+    """Acts as its number, which a pointer does only in places: see `_notice_pointer`."""
+
+    go_type = "*int64"
+
+
 class _Filter(NamedTuple):
     patterns: list[forges.Pattern]
     rule: Json
@@ -61,6 +67,7 @@ def rejections(spec: Json, path: KeyPath, context: Context) -> dict[str, str]:
 
 
 def tests_branches(rule: Json) -> bool:
+    """The controller counts an empty list of paths as a condition; Argo CD's generate API does not."""
     return any(rule.get(field) is not None for field in ("branchMatch", *PATH_CONDITIONS))
 
 
@@ -167,7 +174,7 @@ def _parameters(repository: Repository, branch: Branch, provider: str, spec: Jso
 def _identifier(identifier: int | str, provider: str) -> Any:
     if isinstance(identifier, str) or provider in ("bitbucket", "awsCodeCommit", "azureDevOps"):
         return str(identifier)
-    return Int64(identifier) if provider in ("github", "gitlab") else identifier
+    return {"github": _Int64Pointer, "gitlab": Int64}.get(provider, int)(identifier)
 
 
 def _notice_pointer(path: KeyPath, context: Context) -> None:

@@ -113,8 +113,8 @@ class Listing:
         command = exports.repositories(self.provider, self.name, self.settings.get("api", ""))
         if command is None:
             return (
-                "Fill in this starter, and pass the folder with --fixtures .appsetctl:\n"
-                "  mkdir -p .appsetctl && appsetctl fixtures scaffold > .appsetctl/starter.yaml"
+                "Fill in this starter, and pass it with --fixtures:\n"
+                "  appsetctl fixtures scaffold > repositories.yaml"
             )
         return exports.advice(command)
 

@@ -103,8 +103,11 @@ class ForgeImport:
                 self._warn(message, "If the sets read them, list them under `topics`.", document)
         return [
             {
-                "apiVersion": API_VERSION, "kind": "Repositories", "provider": provider,
-                "organization": organization, "items": [items[name] for name in sorted(items)],
+                "apiVersion": API_VERSION,
+                "kind": "Repositories",
+                "provider": provider,
+                "organization": organization,
+                "items": [items[name] for name in sorted(items)],
             }
             for (provider, organization), items in sorted(found.items())
         ]
