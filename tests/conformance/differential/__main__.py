@@ -4,10 +4,11 @@ import argparse
 import random
 import sys
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
-from tests.conformance.differential import mix, sets, trials
-from tests.conformance.differential.sampling import sample
+from tests.conformance.differential import mix, sets, templates, trials
+from tests.conformance.differential.sampling import distinct, examples
 from tests.conformance.differential.trials import Verdict
 from tests.conformance.recorder import servers
 from tests.conformance.recorder.processes import LabError
@@ -37,19 +38,18 @@ def main():
 
 
 def _template_trials(count, seed, folder):
-    from tests.conformance.differential import templates
-
-    drawn = sample(templates.templates().filter(trials.fits_a_case), count, seed)
-    for start in range(0, len(drawn), TEMPLATES_PER_BATCH):
-        batch = drawn[start : start + TEMPLATES_PER_BATCH]
+    drawn = distinct(filter(trials.fits_a_case, examples(templates.templates(), seed)))
+    for start in range(0, count, TEMPLATES_PER_BATCH):
+        batch = list(islice(drawn, min(TEMPLATES_PER_BATCH, count - start)))
         yield from trials.try_templates(batch, templates.PARAMS_YAML, folder / f"template-{seed}-{start}.txt")
 
 
 def _set_trials(count, seed, folder):
-    settings = sample(sets.controller_settings(), count // SETS_PER_RESTART + 1, seed)
-    for index, draft in enumerate(sample(sets.application_sets(), count, seed)):
-        current = settings[index // SETS_PER_RESTART % len(settings)]
-        yield trials.try_set(trials.case_for(draft, current, folder / f"set-{seed}-{index}.txt"))
+    all_settings = examples(sets.controller_settings(), seed)
+    for index, draft in enumerate(islice(distinct(examples(sets.application_sets(), seed)), count)):
+        if index % SETS_PER_RESTART == 0:
+            settings = next(all_settings)
+        yield trials.try_set(trials.case_for(draft, settings, folder / f"set-{seed}-{index}.txt"))
 
 
 def _report(subject, tried):

@@ -2,11 +2,18 @@
 
 from tests.conformance.casefile import GIT_HOST
 from tests.conformance.differential.choices import verbatim
+from tests.conformance.differential.slips import with_slip
 from tests.conformance.differential.worlds import LOCAL_SERVER
 
 RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io"
 FINALIZERS = (RESOURCES_FINALIZER, f"{RESOURCES_FINALIZER}/background", "example.com/keep")
 REPOSITORY = f"{GIT_HOST}/deploy.git"
+DIRECTIVES = (
+    {"$patch": "replace"},
+    {"$patch": "delete"},
+    {"$retainKeys": ["source", "labels", "automated", "repoURL", "path", "project"]},
+    {"$deleteFromPrimitiveList/finalizers": [RESOURCES_FINALIZER]},
+)
 GO_DUMPS = (
     "{{ toJson . }}",
     "{{ . }}",
@@ -51,26 +58,12 @@ class Templates:
         spec = self._options(names) | (self._sources(names) if choose.chance(50) else {})
         patch = {"metadata": self._metadata(drawn), "spec": spec | choose.fields(10, project="other")}
         if choose.chance(40):
-            self._twist(patch)
+            patch = with_slip(choose, patch, DIRECTIVES)
         text = choose.yaml(patch)
         if self._go and names and choose.chance(40):
             condition = choose.one(f".{names[0]}", f'ne (toString .{names[0]}) "dev"', f"not .{names[-1]}")
             return f"{{{{- if {condition} }}}}\n{text}{{{{- end }}}}\n"
         return text
-
-    def _twist(self, patch):
-        """Puts a null, a directive or an odd field into one of the patch's maps."""
-        choose, target = self._choose, patch
-        while (inner := [value for value in target.values() if isinstance(value, dict)]) and choose.chance(
-            75
-        ):
-            target = choose.one(*inner)
-        existing = choose.one(*target, "labels")
-        target |= choose.one(
-            *({existing: None}, {existing: None}, {existing: choose.scalar()}, {"unknown": 1}),
-            *({"$patch": "replace"}, {"$patch": "delete"}, {"$retainKeys": list(target)}),
-            {"$deleteFromPrimitiveList/finalizers": [RESOURCES_FINALIZER]},
-        )
 
     def _name(self, prefix, drawn):
         if not self._go:
@@ -114,6 +107,11 @@ class Templates:
         return cluster | choose.fields(80, namespace=self._text(drawn.parameters))
 
     def _sources(self, names):
+        if self._choose.chance(5):
+            dry = {"repoURL": REPOSITORY, "targetRevision": "main", "path": self._text(names)}
+            return {
+                "sourceHydrator": {"drySource": dry, "syncSource": {"targetBranch": "env", "path": "out"}}
+            }
         if self._choose.chance(25):
             return {"sources": [self._source(names) for _ in range(self._choose.number(1, 2))]}
         return {"source": self._source(names)}
@@ -130,7 +128,7 @@ class Templates:
             parameters = [{"name": "image.tag", "value": text}, {"name": "replicas", "value": "2"}]
             return {
                 "parameters": choose.some(parameters),
-                "valuesObject": choose.mapping() | {"name": text},
+                "valuesObject": choose.mapping() | {choose.mostly("name", text, percent=20): text},
                 "valueFiles": choose.some(("values.yaml", text)),
                 "skipCrds": self._flag(),
             }

@@ -12,7 +12,7 @@ from tests.conformance.recorder.forge import PROVIDERS
 PATH_PARAMETERS = ("basename", "basenameNormalized")
 FILE_PARAMETERS = ("filename", "filenameNormalized")
 EXPRESSIONS = (".*", "e", "^[a-z]", "(?i)^F|^r", r"\d", "a|o", r"^\pL+$", "[[:punct:]]", "^main$", "")
-OPERATORS = ("In", "NotIn", "NotIn", "Exists", "DoesNotExist")
+OPERATORS = ("In", "NotIn", "NotIn", "NotIn", "Exists", "Exists", "DoesNotExist")
 
 
 class Drawn(NamedTuple):
@@ -48,7 +48,7 @@ class Generators:
             rarer = (self._pull_requests, self._scm_provider, self._plugin, self._decisions)
             drawn = choose.one(*leaves, *leaves[:3], *rarer)(outer)
         if choose.chance(15):
-            keys = (*drawn.parameters, "absent", "size", "config.a", "path.segments", "labels")
+            keys = (*drawn.parameters, "env", "env", "size", "config.a", "path.segments", "labels")
             drawn.entry["selector"] = self._selector(keys, (*WORDS, "true", "1", "<nil>", ""))
         return drawn
 
@@ -84,6 +84,8 @@ class Generators:
         spec = {"elements": elements}
         if choose.chance(15):
             spec = {"elements": elements[1:], "elementsYaml": choose.yaml(elements[:1])}
+        elif outer and self._go and choose.chance(25):
+            spec["elementsYaml"] = f"[{{{key}: copy, from: {{{{ toJson .{choose.one(*outer)} }}}} }}]"
         return Drawn({"list": spec}, (key,), (), key, tuple(values))
 
     def _extras(self, outer):
@@ -102,7 +104,8 @@ class Generators:
             spec |= {"flatList": True, "selector": {"matchLabels": {"id": choose.one("c0", "c9")}}}
             return Drawn({"clusters": spec}, (), ("clusters",), "name")
         if choose.chance(50):
-            spec["selector"] = self._selector(("env", "tier", "id", "example.com/zone"), (*WORDS, "c0", ""))
+            values = (*WORDS, "c0", "", *map(self.tag, outer[:1]))
+            spec["selector"] = self._selector(("env", "tier", "id", "example.com/zone"), values)
             names += ("metadata.labels.env",)
         return Drawn({"clusters": spec}, ("nameNormalized",), names, "name", (*servers, "in-cluster"))
 

@@ -1,19 +1,30 @@
-"""Draws many distinct examples from a strategy, outside any test."""
+"""Draws independent examples from a strategy, outside any test."""
 
-import random
+import itertools
 
 import hypothesis
 
-# Hypothesis starts with small examples, and follows each new one with several near copies.
-SURPLUS = 5
+
+def examples(strategy, seed):
+    """Without end, and with repeats only by chance."""
+    return (_example(strategy, f"{seed}-{number}") for number in itertools.count())
 
 
-def sample(strategy, count, seed):
-    found = {}
+def distinct(drawn):
+    seen = set()
+    for example in drawn:
+        if (text := repr(example)) not in seen:
+            seen.add(text)
+            yield example
+
+
+def _example(strategy, seed):
+    """A run of its own: Hypothesis opens with the simplest example, and follows a new one with near copies."""
+    drawn = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
-        max_examples=count * SURPLUS + 50,
+        max_examples=2,
         phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
@@ -21,7 +32,7 @@ def sample(strategy, count, seed):
     )
     @hypothesis.given(strategy)
     def collect(example):
-        found[repr(example)] = example
+        drawn.append(example)
 
     collect()
-    return random.Random(seed).sample(list(found.values()), min(count, len(found)))
+    return drawn[-1]

@@ -8,6 +8,7 @@ from tests.conformance.differential import live
 from tests.conformance.differential.applications import Templates
 from tests.conformance.differential.choices import Choices
 from tests.conformance.differential.generators import Generators
+from tests.conformance.differential.slips import with_slip
 from tests.conformance.differential.worlds import World
 
 POLICIES = ("sync", "create-only", "create-update", "create-delete")
@@ -35,6 +36,8 @@ def application_sets(draw):
         spec["templatePatch"] = templates.patch(drawn[0])
     pointers = choose.some(live.EDITS, 1, 3)
     spec |= _options(choose, pointers)
+    if choose.chance(20):
+        spec = with_slip(choose, spec)
     metadata = {"name": "demo", "namespace": "argocd"}
     manifest = {"apiVersion": "argoproj.io/v1alpha1", "kind": "ApplicationSet", "metadata": metadata}
     files = {"appset.yaml": choose.yaml(manifest | {"spec": spec})} | world.case_files()

@@ -21,6 +21,7 @@ class Verdict(StrEnum):
     AGREES = "agree"
     RANDOM = "random in Argo CD, and appsetctl says so"
     CRASH = "crash Argo CD, and appsetctl says so"
+    PRIVATE = "depend on the repo server's own .git, and appsetctl declines"
     UNANSWERED = "got no answer from the lab"
     DIFFERS = "differ"
 
@@ -55,8 +56,11 @@ def try_set(case):
         return Trial(Verdict.UNANSWERED, case, str(error))
     if not (wrong := _differences(case)):
         return Trial(Verdict.AGREES, case)
-    if re.search(r"\[random-result\]|keeps either at random", _generate(case).stderr):
+    said = _generate(case).stderr
+    if re.search(r"\[random-result\]|keeps either at random", said):
         return Trial(Verdict.RANDOM, case, wrong)
+    if "inside the repo server's own .git" in said:
+        return Trial(Verdict.PRIVATE, case, wrong)
     return Trial(Verdict.DIFFERS, case, wrong + _steadiness(case))
 
 

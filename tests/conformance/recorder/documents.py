@@ -19,8 +19,8 @@ class _Representer(SafeRepresenter):
         return True
 
     def represent_str(self, data):
-        # Go takes more spellings for numbers than YAML 1.1 does, and no bare `?` between brackets.
-        style = "'" if re.fullmatch(r"[-+.\d][\w+.-]*|.*\?.*", data) else None
+        # Go takes more spellings for numbers than YAML 1.1 does, and is stricter about `?` and `:`.
+        style = "'" if re.fullmatch(r"[-+.\d][\w+.-]*|:.*|.*\?.*", data) else None
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 

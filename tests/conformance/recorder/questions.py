@@ -1,8 +1,10 @@
 """The two things that Argo CD is asked: what a set generates, and what the controller then does."""
 
 import copy
+import itertools
 import re
 import time
+from typing import NamedTuple
 
 from tests.conformance.casefile import essence, in_order
 from tests.conformance.recorder import api, cluster, forge
@@ -10,7 +12,12 @@ from tests.conformance.recorder.processes import LabError, log_of, log_size, wai
 from tests.conformance.recorder.servers import CONTROLLER
 
 PROJECT_NOTE = "lab/project"
-STEADY_LOOKS = 3
+IDLE_LOOKS, BUSY_LOOKS = 3, 30
+
+
+class _Look(NamedTuple):
+    is_idle: bool
+    applications: dict | None  # None until the controller has reported on the set.
 
 
 class ControllerPanic(LabError):
@@ -19,16 +26,17 @@ class ControllerPanic(LabError):
 
 def redirect(generators, root):
     """Points the generators at the clones under `root`, and at the lab's forge."""
-    for generator in filter(None, generators):
-        if "repoURL" in (generator.get("git") or {}):
-            generator["git"]["repoURL"] = f"file://{root}/{generator['git']['repoURL']}"
-        for kind in ("pullRequest", "scmProvider"):
-            for provider in set(forge.PROVIDERS) & set(generator.get(kind) or {}):
-                generator[kind][provider]["api"] = f"{forge.URL}/{provider}/"
-                for credential in ("tokenRef", "appSecretName"):
-                    generator[kind][provider].pop(credential, None)
+    for generator in generators if isinstance(generators, list) else ():
+        if "repoURL" in (git := _block(generator, "git")):
+            git["repoURL"] = f"file://{root}/{git['repoURL']}"
+        for kind, provider in itertools.product(("pullRequest", "scmProvider"), forge.PROVIDERS):
+            source = _block(_block(generator, kind), provider)
+            source["api"] = f"{forge.URL}/{provider}/"
+            for credential in ("tokenRef", "appSecretName"):
+                source.pop(credential, None)
         for kind in ("matrix", "merge"):
-            redirect((generator.get(kind) or {}).get("generators") or [], root)
+            combined = _block(generator, kind)
+            redirect(combined.get("generators", combined.get("Generators")), root)
 
 
 def generate(appset, projects):
@@ -62,8 +70,9 @@ def reconcile(appset):
         time.sleep(0.1)
         if panic := re.search(r"Recovered from panic: (.*?)\\n", log_of(CONTROLLER, logged)):
             raise ControllerPanic(f"the controller panics: {panic[1]}")
-        looks.append(cluster.applications() if cluster.controller_is_idle() and conditions() else None)
-        return looks[-1] is not None and looks[-STEADY_LOOKS:] == [looks[-1]] * STEADY_LOOKS
+        is_idle = cluster.controller_is_idle()
+        looks.append(_Look(is_idle, cluster.applications() if conditions() else None))
+        return _are_steady(looks)
 
     wait_for("the controller to settle (does it loop?)", is_settled, seconds=20)
     errors = (c["message"] for c in conditions() if c["type"] == "ErrorOccurred" and c["status"] == "True")
@@ -84,6 +93,21 @@ def changes(before, after, generated):
         ],
         "unlikeGenerated": [application for application in written if application not in generated],
     }
+
+
+def _block(parent, name):
+    """Nested generators are stored unchecked: they may hold any type, under any letter case."""
+    fields = parent.items() if isinstance(parent, dict) else ()
+    return next((item for key, item in fields if key.lower() == name.lower() and isinstance(item, dict)), {})
+
+
+def _are_steady(looks):
+    """A RollingSync can rewrite the set's status without end, so a long calm counts even while it is busy."""
+    latest = looks[-1].applications
+    return latest is not None and (
+        looks[-IDLE_LOOKS:] == [_Look(True, latest)] * IDLE_LOOKS
+        or [look.applications for look in looks[-BUSY_LOOKS:]] == [latest] * BUSY_LOOKS
+    )
 
 
 def _state(application):
