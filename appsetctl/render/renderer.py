@@ -198,7 +198,7 @@ class Renderer:
 
 def _steps_of(source: str) -> float:
     """Functions and loops pay for themselves. This is for the rest."""
-    return source.count("{{") + len(source) * _STEPS_TO_PASS_A_CHARACTER
+    return 2 * source.count("{{") + len(source) * _STEPS_TO_PASS_A_CHARACTER
 
 
 def _paid(source: str, text: str) -> str:
@@ -213,18 +213,21 @@ def _weighed_patch(text: str, release: Release | None) -> tuple[Json, Weight]:
     return patch, weigh(patch)
 
 
+def line_of_field(patch_source: str, key_path: KeyPath) -> int:
+    """A best guess, from 0, at the line of a patch's template that sets a field."""
+    lines, found = patch_source.split("\n"), 0
+    for key in key_path:
+        if isinstance(key, str):
+            marks = (f"{key}:", f'{key}":')
+            found = next((i for i in range(found, len(lines)) if any(m in lines[i] for m in marks)), found)
+    return found
+
+
 def _source_line(source: str, rendered: str, error: AppsetctlError) -> int:
     """A best guess at the line of the patch's template that made the faulty line or field."""
-    lines = [line.strip() for line in source.split("\n")]
     if error.key_path:
-        found = 0
-        for key in error.key_path:
-            if isinstance(key, str):
-                marks = (f"{key}:", f'{key}":')
-                found = next(
-                    (i for i in range(found, len(lines)) if any(m in lines[i] for m in marks)), found
-                )
-        return found
+        return line_of_field(source, error.key_path)
+    lines = [line.strip() for line in source.split("\n")]
     rendered_lines = rendered.split("\n")
     if len(rendered_lines) == len(lines):
         return error.line_offset

@@ -1,0 +1,1 @@
+"""Why an Application exists, and why another does not."""

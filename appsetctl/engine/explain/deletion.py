@@ -1,0 +1,54 @@
+"""What deleting Applications would cost. The planner is asked, so `diff` cannot disagree."""
+
+from collections.abc import Iterator, Sequence
+
+from appsetctl.engine.explain.trace import Trace
+from appsetctl.engine.generation import registry_of
+from appsetctl.model.application import Application
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.explanation import Deletion
+from appsetctl.planning.controller import Cause, Controller
+from appsetctl.planning.pruning import why_applications_survive
+from appsetctl.planning.reconcile import Job, reconcile
+from appsetctl.planning.writes import Write
+
+
+class _Supposed:
+    def of_write(self, write: Write) -> Cause:
+        return Cause("")
+
+    def of_delete(self, live: Application) -> Cause:
+        return Cause("")
+
+
+def deletion_of(trace: Trace, applications: Sequence[Application]) -> Deletion:
+    """If these exist, and the generators go on yielding only the others."""
+    application_set, settings = trace.application_set, trace.world.settings
+    live = {application.name: application for application in applications}
+    others = tuple(each for each in trace.outcome.applications if each.name not in live)
+    controller = Controller(settings, registry_of(trace.world))
+    job = Job(trace.outcome._replace(applications=others), live, _Supposed(), controller)
+    result = reconcile(job, lambda key: None)
+    deletes = [change for change in (*result.changes, *result.withheld) if change.action == "delete"]
+    notes = [*_about_finalizers(application_set, applications), *(n for each in deletes for n in each.notes)]
+    return Deletion(
+        *settings.policy_for(application_set),
+        policy_is_known=settings.policy_is_known,
+        applications=len(deletes),
+        held_back_by=deletes[0].held_back_by if deletes else None,
+        cascading=sum(change.cascade for change in deletes),
+        notes=tuple(dict.fromkeys(notes)),
+        outlives_set=why_applications_survive(application_set, "background", settings),
+    )
+
+
+def _about_finalizers(application_set: ApplicationSet, applications: Sequence[Application]) -> Iterator[str]:
+    preserves = application_set.spec.get("syncPolicy", {}).get("preserveResourcesOnDeletion")
+    for application in applications:
+        if not application.resources_finalizers:
+            because = ", because of preserveResourcesOnDeletion" if preserves else ""
+            yield f"without a resources finalizer{because}, the workloads stay"
+        elif preserves:
+            yield "a resources finalizer in the template or the patch defeats preserveResourcesOnDeletion"
+        else:
+            yield "the resources finalizer is what deletes the workloads"

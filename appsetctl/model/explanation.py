@@ -1,0 +1,145 @@
+"""What `explain` finds out. Values are plain JSON."""
+
+from typing import Any, Literal, NamedTuple
+
+from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.outcome import ExitCode
+from appsetctl.model.parameters import Json
+from appsetctl.model.policy import Policy
+from appsetctl.model.problem import KeyPath, Location, Problem
+
+Status = Literal["generated", "frozen", "unknown"]
+Maker = Literal["template", "generator template", "templatePatch", "controller"]
+
+
+class Generator(NamedTuple):
+    path: KeyPath  # Ends in the kind.
+    summary: str  # What it looks for: `directories apps/*`.
+    location: Location
+
+    @property
+    def kind(self) -> str:
+        return str(self.path[-1])
+
+
+class Passage(NamedTuple):
+    """One parameter set at one generator."""
+
+    subject: str  # `directory apps/cart and cluster prod-eu`
+    parameters: Json
+    paired_with: str | None  # Below a matrix's second generator: the set of the first.
+    dropped: str | None  # Why it goes no further.
+    application: str | None  # At the top of the tree: the name that it is rendered to.
+    error: str | None  # Or why it is not.
+
+
+class Branch(NamedTuple):
+    """A generator and those below it."""
+
+    generator: Generator
+    state: Literal["ran", "failed", "not run"]
+    reason: str | None  # Why it failed, or did not run.
+    runs: int
+    passages: tuple[Passage, ...]
+    selected: int  # How many of them pass its entry's `selector`.
+    children: tuple["Branch", ...]
+
+
+class Step(NamedTuple):
+    """One generator on the way to an Application."""
+
+    generator: Generator
+    depth: int
+    subject: str | None  # What it contributed; None for a matrix or a merge.
+
+
+class Parameter(NamedTuple):
+    path: KeyPath
+    value: Any
+    origin: str
+    location: Location | None  # Where its value is written, if that is in the set.
+    read: bool  # The template or the patch names it.
+    overrides: tuple[tuple[str, Any], ...]  # The origins that lost, with their values.
+
+
+class Field(NamedTuple):
+    path: KeyPath
+    value: Any
+    maker: Maker
+    location: Location | None = None
+    template: str | None = None  # As written, if it is not a constant.
+    note: str | None = None
+
+
+class Deletion(NamedTuple):
+    """What it costs when the generators stop yielding some Applications, or the set goes."""
+
+    policy: Policy
+    policy_reason: str
+    policy_is_known: bool  # False: nothing says how the controller is set up.
+    applications: int
+    held_back_by: str | None
+    cascading: int  # How many of them take their workloads along.
+    notes: tuple[str, ...]
+    outlives_set: str | None  # How they can survive the deletion of the set.
+
+
+class ApplicationExplanation(NamedTuple):
+    name: str
+    application_set: ApplicationSet
+    status: Status  # The set's.
+    stand_in: bool
+    way: tuple[Step, ...]
+    parameters: tuple[Parameter, ...]
+    fields: tuple[Field, ...]
+    omitted: tuple[Field, ...]  # Written in the template or the patch, and not in the result.
+    deletion: Deletion
+    notes: tuple[str, ...]
+    manifest: Json
+
+
+class SetExplanation(NamedTuple):
+    application_set: ApplicationSet
+    status: Status
+    applications: tuple[str, ...]
+    generators: tuple[Branch, ...]
+    sample: str | None  # The first parameter set that fails to render, or else the first.
+    parameters: tuple[Parameter, ...]  # The sample's.
+    deletion: Deletion
+
+
+class Finding(NamedTuple):
+    """What one generator does with the thing that `--why-not` asks about."""
+
+    verdict: Literal["yields", "dropped", "absent", "undecided"]
+    subject: str
+    generator: Generator
+    reason: str | None = None
+    application: str | None = None
+    paired_with: str | None = None
+
+
+class WhyNot(NamedTuple):
+    thing: str
+    application_set: ApplicationSet
+    status: Status
+    findings: tuple[Finding, ...]
+
+
+class Evaluation(NamedTuple):
+    application_set: str
+    subject: str
+    application: str | None
+    result: str | None
+    error: str | None
+
+
+class Explanation(NamedTuple):
+    """With `why_not` or `evaluations`, the first two are empty."""
+
+    sets: tuple[SetExplanation, ...] = ()
+    applications: tuple[ApplicationExplanation, ...] = ()
+    why_not: tuple[WhyNot, ...] | None = None
+    evaluations: tuple[Evaluation, ...] | None = None
+    problems: tuple[Problem, ...] = ()
+    exit_code: ExitCode = ExitCode.DONE
