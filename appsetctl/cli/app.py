@@ -7,11 +7,12 @@ import typer
 
 from appsetctl.cli.main import VERSION_LINE
 from appsetctl.cli.output import PipeClosed, show_problems
+from appsetctl.engine.bounds import bounded_run
 from appsetctl.model.errors import AppsetctlError, ArgoCDError
 from appsetctl.model.outcome import ExitCode
 
 # Each is a module of this package with a `register(app)`.
-COMMANDS = ("generate", "diff", "fixtures", "init")
+COMMANDS = ("generate", "diff", "explain", "lint", "fixtures", "init")
 
 _EXAMPLES = """Examples:
 
@@ -37,7 +38,8 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def dispatch(arguments: list[str]) -> int:
     named = tuple(name for name in arguments[:1] if name in COMMANDS)
     try:
-        build_app(named or COMMANDS)(arguments, prog_name="appsetctl")
+        with bounded_run():
+            build_app(named or COMMANDS)(arguments, prog_name="appsetctl")
     except SystemExit as end:
         return end.code if isinstance(end.code, int) else ExitCode.DONE
     except PipeClosed:

@@ -53,7 +53,7 @@ class Expansion:
     def rendered(self) -> Outcome:
         """What the generators and the template make, whether or not the project exists."""
         if self._outcome is None:
-            applications = self._render()
+            self.applications = self._render()
             problems = [
                 *self._error_problems(),
                 *self.admission.problems,
@@ -61,7 +61,7 @@ class Expansion:
                 *self._unstable(),
             ]
             status = self._status()
-            kept = tuple(applications) if status == "generated" else ()
+            kept = tuple(self.applications) if status == "generated" else ()
             self._outcome = Outcome(self.application_set, status, kept, tuple(dict.fromkeys(problems)))
         return self._outcome
 

@@ -1,0 +1,26 @@
+"""Every rule. Each is the module of `rules` that is named after its id."""
+
+from functools import cache
+from importlib import import_module
+
+from appsetctl.lint.rule import Rule
+
+_IDS = """
+    unguarded-deletion policy-ignored preserve-resources-defeated
+    unknown-field unknown-generator wrong-type missing-field invalid-value duplicate-key
+    template-error unresolved-placeholder go-syntax-without-go-template missing-key-unchecked mangled-number
+    unstable-template
+    generator-error pattern-matches-nothing pattern-crosses-directories merge-key-missing
+    merge-override-unused override-leaks random-result
+    patch-replaces-list patch-erases-fields ignore-rule-in-list invalid-ignore-rule
+    invalid-metadata duplicate-name source-path-missing project-forbids unknown-project invalid-destination
+    rolling-sync-unmatched
+    templated-project unfiltered-pull-requests
+"""
+
+
+@cache
+def rules() -> dict[str, Rule]:
+    return {
+        name: import_module(f"appsetctl.lint.rules.{name.replace('-', '_')}").RULE for name in _IDS.split()
+    }

@@ -1,0 +1,52 @@
+"""Without `goTemplate: true`, `{{ .name }}` is a placeholder that nothing fills."""
+
+import re
+from collections.abc import Iterator
+
+from appsetctl.lint.rule import Finding, Rule
+from appsetctl.lint.subject import Subject
+from appsetctl.lint.texts import PATCH, Text, actions, inside, is_free_text
+from appsetctl.lint.vocabulary import vocabulary
+
+_GO_SYNTAX = r'^[.$("]|^(?:end|else)$|^\w+\s+[.$("]|\|'
+_BLOCK = r"(?:if|range|with)\b"
+
+
+def is_go_syntax(action: str) -> bool:
+    return bool(re.search(_GO_SYNTAX, inside(action)))
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if subject.go_template:
+        return
+    in_go = [
+        (text, action) for text in subject.texts for action in actions(text.source) if is_go_syntax(action)
+    ]
+    names = {re.split(r"[.\[]", name)[0] for name in _names(subject)} if in_go else set()
+    meant = [(text, action) for text, action in in_go if _is_for_argocd(text, action, names)]
+    if meant:
+        text, action = meant[0]
+        others = f" (and {len(meant) - 1:,} more like it)" if meant[1:] else ""
+        yield Finding(
+            f"`{action}` stays as it is written: it is Go template syntax, and goTemplate is off{others}",
+            "Set `goTemplate: true`, and write every placeholder with a leading dot.",
+            subject.locate(*text.path, line=text.line_of(action)),
+        )
+
+
+def _names(subject: Subject) -> list[str]:
+    known = vocabulary(subject)
+    return [*known.names, *known.prefixes]
+
+
+def _is_for_argocd(text: Text, action: str, names: set[str]) -> bool:
+    """Where another tool's templates can stand, only one that reads a parameter is."""
+    if not names.isdisjoint(re.findall(r"(?<![\w)])\.(\w+)", action)):
+        return True
+    if text.path == PATCH:
+        return bool(re.match(_BLOCK, inside(action))) and "|" not in text.source.partition(action)[0]
+    in_template = "template" in text.path
+    return not is_free_text(text.path) if in_template else text.path[-1] in ("path", "repoURL", "revision")
+
+
+RULE = Rule("go-syntax-without-go-template", "error", "Go template syntax is used without goTemplate.", check)

@@ -1,0 +1,18 @@
+"""A jq expression that does not compile keeps every existing Application from being updated."""
+
+from collections.abc import Iterator
+
+from appsetctl.lint.rule import Finding, Rule
+from appsetctl.lint.subject import Subject
+from appsetctl.model.errors import ArgoCDError
+from appsetctl.planning.ignore_rules import without_ignored
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    try:
+        without_ignored(subject.application_set, {"metadata": {}})
+    except ArgoCDError as error:
+        yield Finding(error.message, error.fix, subject.locate(*error.key_path or ()))
+
+
+RULE = Rule("invalid-ignore-rule", "error", "A jq expression of an ignore rule does not compile.", check)

@@ -1,0 +1,13 @@
+"""The API server refuses a value outside a field's choices, and a set's own invalid name."""
+
+from collections.abc import Iterator
+
+from appsetctl.lint.rule import Finding, Rule, already_found
+from appsetctl.lint.subject import Subject
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    return already_found(subject, RULE.id)
+
+
+RULE: Rule = Rule("invalid-value", "error", "A value is not one that its field allows.", check)

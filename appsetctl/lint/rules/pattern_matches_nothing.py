@@ -1,0 +1,90 @@
+"""A pattern that matches nothing is no error to Argo CD: it is an empty result, and deletes."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from appsetctl.generators.git_paths import Entry, matching_files, select_directories
+from appsetctl.generators.git_verdicts import verdict
+from appsetctl.lint.patterns import Pattern, Trial, patterns
+from appsetctl.lint.rule import Finding, Rule
+from appsetctl.lint.subject import Subject
+from appsetctl.manifests.wording import near_name
+from appsetctl.model.problem import Severity
+from appsetctl.world.git.tree import DIRECTORY, Tree
+
+_MOST_TRIED = 2000  # Paths, in search of a hint.
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    everything = list(patterns(subject))
+    idle = [each for each in everything if not any(_matches(subject, each, trial) for trial in each.trials)]
+    for pattern in idle:
+        siblings = [each for each in everything if each.path[:-2] == pattern.path[:-2] and each not in idle]
+        hint = _hint(subject, pattern)
+        what = "the exclude" if pattern.written.excludes else "the pattern"
+        thing = "directory" if pattern.key == "directories" else "file"
+        yield Finding(
+            f"{what} `{pattern.written.pattern}` matches no {thing}{f': {hint}' if hint else ''}",
+            _fix(pattern),
+            subject.locate(*pattern.path),
+            _severity(pattern, siblings, hint),
+        )
+
+
+def _matches(subject: Subject, pattern: Pattern, trial: Trial) -> bool:
+    if pattern.key == "files":
+        return bool(matching_files(trial.tree, trial.entry.pattern, subject.settings.new_file_globbing))
+    hidden_too = subject.settings.include_hidden_directories or trial.entry.excludes
+    return bool(select_directories(trial.tree, (Entry(trial.entry.pattern, False),), hidden_too))
+
+
+def _severity(pattern: Pattern, matching_siblings: list[Pattern], hint: str | None) -> Severity:
+    """An exclude, an override and a second extension are there in case they are needed."""
+    stem = posixpath.splitext(pattern.written.pattern)[0]
+    if any(posixpath.splitext(each.written.pattern)[0] == stem for each in matching_siblings):
+        return "note"
+    path = pattern.path
+    is_override = any(path[at] == "merge" and path[at + 2] != 0 for at in range(len(path) - 2))
+    return "note" if (pattern.written.excludes or is_override) and not hint else "warning"
+
+
+def _hint(subject: Subject, pattern: Pattern) -> str | None:
+    """Why it misses a path that it nearly matches."""
+    entry, tree, _ = pattern.trials[0]
+    of_directories = pattern.key == "directories"
+    spec = {pattern.key: [{"path": entry.pattern}]}
+    start, _ = _existing_start(entry.pattern, tree)
+    for path, kind in sorted(islice(tree.walk(start=start), _MOST_TRIED), key=lambda found: found[0]):
+        if (kind is DIRECTORY) == of_directories:
+            reason = verdict(spec, path, of_directories, tree, subject.settings) or ""
+            if hint := reason.partition(f"in `{entry.pattern}`, ")[2]:
+                return f"{hint} (it misses {path})"
+            if reason.startswith("it is hidden"):
+                return f"Argo CD skips {path}, as it does every directory whose name starts with a dot"
+    return None
+
+
+def _fix(pattern: Pattern) -> str:
+    entry, tree, _ = pattern.trials[0]
+    start, step = _existing_start(entry.pattern, tree)
+    if not re.search(r"[*?\[{]", step) and step not in tree.listing(start):
+        near = near_name(step, tree.listing(start))
+        absent = f"The repository has no `{posixpath.join(start, step)}`"
+        return (
+            f"{absent}: did you mean `{near}`?" if near else f"{absent}: correct the pattern, or remove it."
+        )
+    return "Correct the pattern, or remove it. It is relative to the repository's root."
+
+
+def _existing_start(pattern: str, tree: Tree) -> tuple[str, str]:
+    """The longest directory that the pattern spells out before its last part, and the step that follows."""
+    steps = posixpath.normpath(pattern).strip("/").split("/")
+    depth = 0
+    while depth < len(steps) - 1 and tree.kind("/".join(steps[: depth + 1])) is DIRECTORY:
+        depth += 1
+    return "/".join(steps[:depth]), steps[depth]
+
+
+RULE = Rule("pattern-matches-nothing", "warning", "A git generator's pattern matches nothing.", check)

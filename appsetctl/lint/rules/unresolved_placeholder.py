@@ -1,0 +1,145 @@
+"""What a template could not fill stays in the Application as text, and Argo CD applies it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from appsetctl.lint.rule import Finding, Rule
+from appsetctl.lint.rules.go_syntax_without_go_template import is_go_syntax
+from appsetctl.lint.rules.missing_key_unchecked import checks_missing_keys
+from appsetctl.lint.subject import Subject
+from appsetctl.lint.texts import (
+    PATCH,
+    Text,
+    actions,
+    inside,
+    is_free_text,
+    is_passed_on,
+    parameters_read,
+    strings_in,
+)
+from appsetctl.lint.vocabulary import Vocabulary, close_name, never_supplied, vocabulary
+from appsetctl.manifests.wording import dotted
+from appsetctl.model.application import Application
+from appsetctl.model.problem import Location
+from appsetctl.world.fixtures.fields import peek
+
+NO_VALUE = "<no value>"
+
+_BAD_FORMAT = r"%!\w?\([^()\n]{1,80}\)"
+_NAME = r"[\w][\w./\[\]-]*"
+_ARGOCD_PREFIXES = ("values.", "path.", "path[", "metadata.labels.", "metadata.annotations.")
+_MOST_NAMES = 12
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    search = _Search(subject)
+    for application in subject.applications:
+        if may_hold_leftovers(str(application.manifest)):
+            for text in strings_in(application.manifest):
+                if may_hold_leftovers(text.source):
+                    yield from search.in_result(application, text)
+    for sketch in subject.sketches if not checks_missing_keys(subject) else ():
+        yield from search.in_template(sketch)
+
+
+def may_hold_leftovers(text: str) -> bool:
+    return "{{" in text or NO_VALUE in text or "%!" in text
+
+
+class _Search:
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._close_name = cache(lambda name: close_name(name, self._known.names))
+
+    @cached_property
+    def _known(self) -> Vocabulary:
+        return vocabulary(self._subject)
+
+    def in_result(self, application: Application, text: Text) -> Iterator[Finding]:
+        assert application.parameters is not None
+        for leftover in dict.fromkeys(self._leftovers(text)):
+            source, location = self._origin(application, text, leftover)
+            if leftover == NO_VALUE:
+                fix = self._fix(self._absent_parameter(source, application))
+            elif leftover.startswith("%!"):
+                fix = "Give `printf` a verb that fits each value: numbers from YAML are floats, and %v takes any."
+            elif self._subject.go_template or not any(
+                leftover in each.source for each in self._subject.texts
+            ):
+                fix = "A parameter's value is not rendered again: move the expression into the template."
+            else:
+                fix = self._fix(inside(leftover))
+            message = f"`{leftover}` is left in {dotted(text.path)}, for {application.parameters.describe()}"
+            yield Finding(message, fix, location, series=(text.path, leftover))
+
+    def in_template(self, sketch: Application) -> Iterator[Finding]:
+        subject = self._subject
+        for text, name, _ in never_supplied(subject, sketch):
+            may_be_patched = f"{text.path[-1]}:" in subject.patch_source
+            if not may_be_patched and (subject.go_template or self._is_for_argocd(name, text)):
+                leftover = NO_VALUE if subject.go_template else f"{{{{{name}}}}}"
+                yield Finding(
+                    f"`{leftover}` will be left in {dotted(text.path)}: the generator has no `{name}`",
+                    self._fix(name),
+                    subject.locate(*subject.written_at(sketch, text.path), line=text.line_of(name)),
+                )
+
+    def _leftovers(self, text: Text) -> Iterator[str]:
+        yield from re.findall(f"{NO_VALUE}|{_BAD_FORMAT}", text.source) if self._subject.go_template else ()
+        for action in actions(text.source):
+            if self._subject.go_template:
+                if not is_free_text(text.path):
+                    yield action
+            elif not is_go_syntax(action) and self._is_for_argocd(inside(action), text):
+                yield action
+
+    def _is_for_argocd(self, name: str, text: Text) -> bool:
+        """Grafana, Alertmanager and others write `{{name}}` too, in what is passed on to Helm."""
+        if not re.fullmatch(_NAME, name) or name in ("end", "else"):
+            return False
+        is_whole_parameter = text.path[-3:-2] == ("parameters",) and inside(text.source) == name
+        if not is_passed_on(text.path) or is_whole_parameter:
+            return True
+        return name.startswith(_ARGOCD_PREFIXES) or self._close_name(name) is not None
+
+    def _origin(self, application: Application, text: Text, leftover: str) -> tuple[str, Location]:
+        """The line of the template that printed it."""
+        subject = self._subject
+        place = subject.written_at(application, text.path)
+        source = peek(subject.application_set.manifest, *place)
+        lines = source.split("\n") if isinstance(source, str) else [""]
+        start = text.source.partition(leftover)[0].rpartition("\n")[2].strip()
+        candidates = [at for at, line in enumerate(lines) if leftover in line]
+        if place != PATCH or "\n" in text.source:
+            heads = {at: line.partition("{{")[0].strip() for at, line in enumerate(lines) if "{{" in line}
+            alike = [at for at, head in heads.items() if head and start.startswith(head)]
+            lacking = [at for at in alike or heads if self._absent_parameter(lines[at], application)]
+            candidates += [*lacking, *alike]
+        if candidates:
+            return lines[candidates[0]], subject.locate(*place, line=candidates[0])
+        location = subject.locate_field(application, *text.path)
+        return subject.document.text.split("\n")[(location.line or 1) - 1], location
+
+    def _absent_parameter(self, source: str, application: Application) -> str | None:
+        values = application.parameters.values if application.parameters else {}
+        paths = (path for action in actions(source) for path in parameters_read(action, True))
+        return next((".".join(path) for path in paths if peek(values, *path) is None), None)
+
+    def _fix(self, name: str | None) -> str:
+        fallback = ", or give it a `default`" if self._subject.go_template else ""
+        if name is None:
+            return f"Supply the parameter that it reads{fallback}."
+        first = name.partition(".")[0] if self._subject.go_template else name
+        if self._known.has(first):
+            return f"Supply `{name}` for every Application{fallback}."
+        if near := self._close_name(first):
+            return f"Did you mean `{near}`?"
+        names = sorted(self._known.names)
+        more = ", …" if names[_MOST_NAMES:] else ""
+        return f"Supply `{name}`{fallback}. The parameters are: {', '.join(names[:_MOST_NAMES])}{more}."
+
+
+RULE = Rule(
+    "unresolved-placeholder", "warning", "`{{x}}`, `<no value>` or `%!` is left in the result.", check
+)

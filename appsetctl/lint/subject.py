@@ -1,0 +1,158 @@
+"""What the rules look at: one ApplicationSet as it is written, and as far as it could be expanded."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from appsetctl.generators.context import Context, Run
+from appsetctl.generators.walk import Node, walk
+from appsetctl.lint.texts import PATCH, Text, is_top_level, templated_texts
+from appsetctl.model.application import Application
+from appsetctl.model.errors import AppsetctlError
+from appsetctl.model.parameters import Json
+from appsetctl.model.problem import KeyPath, Location, Problem
+from appsetctl.planning.registry import Registry
+from appsetctl.planning.validation import skipped
+from appsetctl.render.patch import parse_patch
+from appsetctl.render.renderer import line_of_field
+from appsetctl.workspace.inventory import Found
+from appsetctl.world.fixtures.fields import peek
+
+
+class Patching(NamedTuple):
+    """`templatePatch` at work on one Application."""
+
+    application: Application
+    before: Json
+    text: str
+    patch: Json
+
+
+class Subject:
+    """`applications` are those that could be rendered from real data, even if the set as a whole fails."""
+
+    def __init__(
+        self,
+        found: Found,
+        context: Context,
+        applications: Sequence[Application],
+        problems: Sequence[Problem],
+        registry: Registry,
+        lacks_data: bool,
+    ) -> None:
+        self.document = found.document
+        self.path_in_tree = found.path
+        self.context = context
+        self.application_set = context.application_set
+        self.spec = self.application_set.spec
+        self.go_template = context.go_template
+        self.patch_source: str = self.spec.get("templatePatch", "")
+        self.world = context.world
+        self.settings = context.settings
+        self.applications = [application for application in applications if not application.stand_in]
+        self.problems = problems
+        self.registry = registry
+        self.lacks_data = lacks_data
+        self.peers: Sequence[Subject] = ()  # All the sets that are linted together.
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(walk(self.application_set))
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        return list(templated_texts(self.spec, self.nodes))
+
+    @cached_property
+    def by_name(self) -> dict[str, Application]:
+        return {application.name: application for application in self.applications}
+
+    @cached_property
+    def skipped(self) -> list[Problem]:
+        release = self.settings.release
+        return list(skipped(self.application_set, self.applications, self.registry, release).values())
+
+    @cached_property
+    def sketches(self) -> list[Application]:
+        """The unrendered template, for each top-level generator that made no Application.
+
+        Only what has no `{{`, and is not `patched`, is as it will be.
+        """
+        productive = {application.generator for application in self.applications}
+        sketches = []
+        for node in self.nodes:
+            if is_top_level(node) and node.path not in productive:
+                with suppress(AppsetctlError):
+                    template = self.context.renderer.merged_template(node.spec.get("template"))
+                    sketches.append(Application(template, None, node.path))
+        return sketches
+
+    @cached_property
+    def patchings(self) -> list[Patching]:
+        renderer, patchings = self.context.renderer, []
+        patches: dict[str, Json] = {}
+        for application in self.applications if self.patch_source else ():
+            assert application.parameters is not None
+            with suppress(AppsetctlError):  # A template that changes its parameters may not run twice.
+                own = self._own_template(application)
+                before = renderer.before_patch(application.parameters, own, application.generator)
+                text = renderer.patch_text(application.parameters) or ""
+                if text not in patches:
+                    patches[text] = parse_patch(text)
+                patchings.append(Patching(application, before, text, patches[text]))
+        return patchings
+
+    def runs_under(self, entry_path: KeyPath) -> list[Run]:
+        """The runs of the generators that an item of a `generators` list names."""
+        return self._runs_by_entry.get(entry_path, [])
+
+    def runs_of(self, node: Node) -> list[Run]:
+        return [run for run in self.runs_under(node.path[:-1]) if run.path == node.path]
+
+    def is_certain(self, application: Application, *key_path: str | int) -> bool:
+        """Whether the value is final. That of a sketch may be rendered or patched yet."""
+        if application.parameters is not None:
+            return True
+        keys = [key for key in key_path if isinstance(key, str)]
+        may_be_patched = any(key in self.patch_source for key in keys[1:2])
+        return not may_be_patched and "{{" not in str(peek(application.manifest, *key_path))
+
+    def locate(self, *key_path: str | int, line: int = 0) -> Location:
+        return self.application_set.locate(key_path, line)
+
+    def locate_in_patch(self, key_path: KeyPath) -> Location:
+        return self.locate(*PATCH, line=line_of_field(self.patch_source, key_path))
+
+    def written_at(self, application: Application, key_path: KeyPath) -> KeyPath:
+        """Where a field of an Application is written: in a template, or in the patch."""
+        if self.patch_source and peek(self._patch_by_application.get(id(application)), *key_path) is not None:
+            return PATCH
+        own = self._own_template(application)
+        return self.context.renderer.template_path(key_path, own, application.generator)
+
+    def locate_field(self, application: Application, *key_path: str | int) -> Location:
+        place = self.written_at(application, key_path)
+        return self.locate_in_patch(key_path) if place == PATCH else self.locate(*place)
+
+    def _own_template(self, application: Application) -> Json | None:
+        own: Json | None = peek(self.application_set.manifest, *application.generator, "template")
+        return own
+
+    @cached_property
+    def _patch_by_application(self) -> dict[int, Json]:
+        return {id(patching.application): patching.patch for patching in self.patchings}
+
+    @cached_property
+    def _runs_by_entry(self) -> dict[KeyPath, list[Run]]:
+        runs = defaultdict(list)
+        for run in self.context.runs:
+            runs[run.path[:-1]].append(run)
+        return runs
+
+
+def called(application: Application) -> str:
+    if application.parameters is None:
+        return "each Application"
+    return application.name or f"the Application of {application.parameters.describe()}"

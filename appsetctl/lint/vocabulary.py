@@ -1,0 +1,109 @@
+"""The names of the parameters that generators can supply, known without their data."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from appsetctl.generators.parameters import flatten
+from appsetctl.generators.walk import COMBINING, Node
+from appsetctl.gotemplate.nodes import Action, Dot, Fields
+from appsetctl.gotemplate.parser import MAIN, parse
+from appsetctl.lint.subject import Subject
+from appsetctl.lint.texts import Text, strings_in
+from appsetctl.model.application import Application
+from appsetctl.model.problem import KeyPath
+from appsetctl.render.dialect import TEMPLATE_FAILURES
+from appsetctl.render.legacy import placeholders
+
+_FIXED_NAMES = {
+    "clusters": "name nameNormalized server project",
+    "pullRequest": """number title branch branch_slug target_branch target_branch_slug head_sha head_short_sha
+        head_short_sha_7 author labels""",
+    "scmProvider": "organization repository repository_id url branch branchNormalized sha short_sha "
+    "short_sha_7 labels",
+}
+_PATH_FIELDS = ("", ".basename", ".basenameNormalized", ".filename", ".filenameNormalized")
+_CHANGING_FUNCTIONS = ("set ", "merge", "Merge")
+
+
+class Vocabulary(NamedTuple):
+    """Top-level names with goTemplate, and flat ones without."""
+
+    names: frozenset[str]
+    prefixes: tuple[str, ...] = ()
+    is_open: bool = False  # Files, plugins and the like can add any name.
+
+    def has(self, name: str) -> bool:
+        return name in self.names or name.startswith(self.prefixes)
+
+
+def vocabulary(subject: Subject, under: KeyPath = ()) -> Vocabulary:
+    """Of the generators at or below a key path."""
+    nodes = [node for node in subject.nodes if node.path[: len(under)] == under]
+    parts = [own_vocabulary(node, subject.go_template) for node in nodes if node.kind not in COMBINING]
+    seen = (
+        name for node in nodes for run in subject.runs_of(node) for row in run.yielded for name in row.values
+    )
+    has_faults = any(problem.code.startswith(("unknown-", "wrong-")) for problem in subject.problems)
+    return Vocabulary(
+        frozenset(seen).union(*(part.names for part in parts)),
+        tuple(prefix for part in parts for prefix in part.prefixes),
+        has_faults or not parts or any(part.is_open for part in parts),
+    )
+
+
+def own_vocabulary(node: Node, go_template: bool) -> Vocabulary:
+    spec = node.spec
+    flat = {*_FIXED_NAMES.get(node.kind, "").split(), *(f"values.{key}" for key in spec.get("values") or ())}
+    prefixes: tuple[str, ...] = ()
+    is_open = node.kind in ("plugin", "clusterDecisionResource")
+    if node.kind == "list":
+        elements = [element for element in spec.get("elements") or () if isinstance(element, dict)]
+        flat |= {name for element in elements for name in (element if go_template else flatten(element))}
+        is_open = bool(spec.get("elementsYaml")) or any("{{" in name for name in flat)
+        return Vocabulary(frozenset(flat), (), is_open)
+    if node.kind == "clusters":
+        flat |= {"clusters"} if spec.get("flatList") else set()
+        prefixes = ("metadata.labels.", "metadata.annotations.")
+    elif node.kind == "git":
+        path = f"{spec['pathParamPrefix']}.path" if spec.get("pathParamPrefix") else "path"
+        flat |= {path + field for field in _PATH_FIELDS}
+        prefixes, is_open = (f"{path}[",), not spec.get("directories") or "{{" in path
+    if go_template:
+        return Vocabulary(frozenset(name.partition(".")[0] for name in (*flat, *prefixes)), (), is_open)
+    return Vocabulary(frozenset(flat), prefixes, is_open)
+
+
+def never_supplied(subject: Subject, sketch: Application) -> Iterator[tuple[Text, str, Vocabulary]]:
+    """The parameters that a template prints, and that its generators lack whatever their data."""
+    known = vocabulary(subject, sketch.generator)
+    changes_parameters = subject.go_template and any(
+        call in text.source for text in subject.texts for call in _CHANGING_FUNCTIONS
+    )
+    if known.is_open or changes_parameters or not known.names:
+        return
+    for text in strings_in(sketch.manifest):
+        if "{{" in text.source:
+            names = _always_printed(text.source) if subject.go_template else placeholders(text.source)
+            yield from ((text, name, known) for name in dict.fromkeys(names) if not known.has(name))
+
+
+def close_name(name: str, known: Iterable[str]) -> str | None:
+    """Stricter than the hints elsewhere: this one decides whether something is a finding."""
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
+    matches = get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0.8)
+    return by_lower_case[matches[0]] if matches else None
+
+
+@lru_cache(maxsize=1024)
+def _always_printed(source: str) -> list[str]:
+    """The first name of each plain `{{ .a.b }}` that stands outside every block."""
+    try:
+        body = parse(source)[MAIN].body
+    except TEMPLATE_FAILURES:
+        return []
+    pipelines = (node.pipeline for node in body if isinstance(node, Action) and not node.pipeline.variables)
+    heads = (pipeline.commands[0].head for pipeline in pipelines if len(pipeline.commands) == 1)
+    return [head.names[0] for head in heads if isinstance(head, Fields) and isinstance(head.receiver, Dot)]

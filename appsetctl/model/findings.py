@@ -1,0 +1,29 @@
+"""What comes of linting."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from appsetctl.model.outcome import ExitCode
+from appsetctl.model.problem import Location, Problem, Severity
+
+
+class RuleSummary(NamedTuple):
+    id: str
+    severity: Severity
+    summary: str
+
+
+class LintedSet(NamedTuple):
+    name: str
+    location: Location
+    fully_checked: bool  # False: it lacks data, or a build.
+
+
+class Findings(NamedTuple):
+    application_sets: tuple[LintedSet, ...]
+    problems: tuple[Problem, ...]  # In the order of their files and lines.
+    hidden_notes: int
+    rules: tuple[RuleSummary, ...]
+    texts: Mapping[str, str]  # Of the files that hold the sets.
+    built_from: Mapping[str, str]  # For what a build printed, its kustomization or Chart.yaml.
+    exit_code: ExitCode

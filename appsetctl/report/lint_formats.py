@@ -1,0 +1,48 @@
+"""Findings in each of `lint`'s output formats."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from appsetctl.model.findings import Findings
+from appsetctl.model.problem import Location, Problem
+from appsetctl.report.annotations import render_annotations
+from appsetctl.report.json_writer import dump_json
+from appsetctl.report.lint_text import render_text
+from appsetctl.report.problems import problem_json
+from appsetctl.report.sarif import render_sarif
+from appsetctl.report.terminal import Terminal
+
+LintFormat = Literal["text", "json", "github", "sarif"]
+
+
+def render_findings(findings: Findings, output: LintFormat, terminal: Terminal) -> str:
+    match output:
+        case "text":
+            return render_text(findings, terminal)
+        case "json":
+            return _render_json(findings)
+        case "github":
+            return render_annotations(_in_real_files(findings))
+        case "sarif":
+            return render_sarif(_in_real_files(findings), findings.rules)
+
+
+def _render_json(findings: Findings) -> str:
+    sets = [
+        {"name": each.name, "file": each.location.file, "fullyChecked": each.fully_checked}
+        for each in findings.application_sets
+    ]
+    return dump_json(
+        {"format": 1, "problems": list(map(problem_json, findings.problems)), "applicationSets": sets}
+    )
+
+
+def _in_real_files(findings: Findings) -> Iterator[Problem]:
+    """A forge cannot show a line of what a build printed."""
+    for problem in findings.problems:
+        if problem.location and (entry_file := findings.built_from.get(problem.location.file)):
+            message = f"in the built set {problem.application_set}: {problem.message}"
+            yield replace(problem, message=message, location=Location(entry_file, 1))
+        else:
+            yield problem
