@@ -72,8 +72,10 @@ def diff(
     """Show what Argo CD will create, update and delete, and whether the workloads go too."""
     from appsetctl.engine.diff import plan
     from appsetctl.report.formats import render_plan
+    from appsetctl.workspace.links import refuse_links_out
 
     reports = [_format_and_file(text) for text in report or ()]
+    refuse_links_out([file for _, file in reports], Path.cwd())
     kinds = [kind.strip() for text in fail_on or ["any"] for kind in text.split(",")]
     options = DiffOptions(current or (), base, head, kinds, allow_unknown, allow_delete or ())
     with (

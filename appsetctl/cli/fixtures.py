@@ -42,7 +42,9 @@ def import_dumps(
     from appsetctl.model.errors import CannotPredict
     from appsetctl.model.problem import Location
     from appsetctl.onboarding.importing import import_fixtures
+    from appsetctl.workspace.links import refuse_links_out
 
+    refuse_links_out(files, Path.cwd())
     documents = []
     for file in files:
         name = "<stdin>" if file == "-" else file
@@ -50,7 +52,7 @@ def import_dumps(
         if is_blank(content):
             fix = "The command that made it probably failed: run it again."
             raise CannotPredict("the dump is empty", fix=fix, code="unreadable", location=Location(name))
-        documents += read_documents(content, name)
+        documents += read_documents(content, name, is_export=True)
     text, problems = import_fixtures(documents, provider=provider, repository=repository)
     show_problems(problems)
     show(text)

@@ -35,25 +35,37 @@ def run(arguments: list[str]) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
+    except MemoryError:
+        pass  # Leaving the block frees what the run held.
     except Exception as error:
         if os.environ.get("APPSETCTL_DEBUG"):
             raise
         _report_fault(error)
         return _NO_PREDICTION
+    _say(
+        "error[limit]: appsetctl ran out of memory, and predicts nothing.\n"
+        "  fix: Give it more, or split the input into smaller files and runs.\n"
+    )
+    return _NO_PREDICTION
 
 
 def _report_fault(error: Exception) -> None:
     """Names the place and not the message, which could hold a fixture's secret."""
-    import contextlib
     import traceback
 
     frames = [
         f for f in traceback.extract_tb(error.__traceback__) if f"{os.sep}appsetctl{os.sep}" in f.filename
     ]
     place = f" in {frames[-1].name}, line {frames[-1].lineno}" if frames else ""
+    _say(
+        f"error[internal]: appsetctl has a fault ({type(error).__name__}{place}), and predicts nothing.\n"
+        "  Please report it in the project's issue tracker, with the smallest input that shows it and "
+        f"the output of the same command under APPSETCTL_DEBUG=1. This is {VERSION_LINE}.\n"
+    )
+
+
+def _say(text: str) -> None:
+    import contextlib
+
     with contextlib.suppress(OSError):
-        sys.stderr.write(
-            f"error[internal]: appsetctl has a fault ({type(error).__name__}{place}), and predicts nothing.\n"
-            "  Please report it in the project's issue tracker, with the smallest input that shows it and "
-            f"the output of the same command under APPSETCTL_DEBUG=1. This is {VERSION_LINE}.\n"
-        )
+        sys.stderr.write(text)

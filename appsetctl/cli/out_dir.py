@@ -10,6 +10,7 @@ from appsetctl.cli.output import unwritable
 from appsetctl.manifests.writer import dump_yaml
 from appsetctl.model.application import Application
 from appsetctl.model.errors import CannotPredict
+from appsetctl.workspace.links import refuse_links_out
 
 _LONGEST_STEM = 200
 _WINDOWS_DEVICES = frozenset(
@@ -18,6 +19,7 @@ _WINDOWS_DEVICES = frozenset(
 
 
 def write_applications(folder: Path, applications: Sequence[Application]) -> None:
+    refuse_links_out([folder], Path.cwd())
     files = _file_names(applications)
     try:
         present = list(folder.iterdir()) if folder.exists() else []

@@ -16,6 +16,7 @@ from appsetctl.model.releases import MODELLED, Release
 from appsetctl.workspace.config import Config, find_config, parse_config
 from appsetctl.workspace.exports import read_fixture_documents
 from appsetctl.workspace.inventory import Inventory
+from appsetctl.workspace.links import refuse_links_out
 from appsetctl.workspace.scope import shown_path
 from appsetctl.workspace.search import search_paths
 from appsetctl.world.fixtures.controller import read_settings
@@ -39,6 +40,8 @@ class Project:
         self.paths = tuple(paths)
         self.options = options
         self.cwd = cwd.resolve()
+        named = [*paths, *options.fixtures, *options.repos.values(), *filter(None, [options.config])]
+        refuse_links_out(named, self.cwd)
         self.read_stdin: Callable[[], bytes] = original.read_stdin if original else cache(_read_stdin)
         self.config = self._read_config() if config is None else config
         self.complete = options.complete or self.config.complete

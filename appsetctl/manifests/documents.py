@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from appsetctl.golang.errors import BeyondReach
-from appsetctl.golang.yaml_reader import Loaded, YamlError, decode, load_only
+from appsetctl.golang.yaml_reader import MAX_VALUES, Loaded, YamlError, check_value_count, decode, load_only
 from appsetctl.manifests.json_text import read_values
 from appsetctl.manifests.outline import Outline, json_outline, yaml_outline
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import KeyPath, Location
 
 MAX_FILE_SIZE = 256 << 20
+MAX_EXPORT_VALUES = 12_000_000
 
 _SEPARATOR = re.compile(r"\n(?:(?=---(?:\s|\Z))|\.\.\.(?=\s|\Z))")
 _CONTENT = re.compile(r"^(?!%|---[ \t]*(?:#|$)|\.\.\.[ \t]*$)[ \t]*[^#\s]", re.MULTILINE)
@@ -142,24 +143,30 @@ def is_blank(content: bytes) -> bool:
         return False
 
 
-def read_documents(content: bytes, file: str) -> list[Document]:
+def read_documents(content: bytes, file: str, *, is_export: bool = False) -> list[Document]:
     """Every document; lists are flattened into their items. Raises CannotPredict."""
     documents = []
     with _without_collector():
-        for document in split_documents(content, file):
+        for document in split_documents(content, file, is_export=is_export):
             if isinstance(document, UnreadableDocument):
                 raise document.error
             documents.append(document)
     return documents
 
 
-def split_documents(content: bytes, file: str) -> Iterator[Document | UnreadableDocument]:
+def split_documents(
+    content: bytes, file: str, *, is_export: bool = False
+) -> Iterator[Document | UnreadableDocument]:
     """Like `read_documents`, but goes on past a document that does not parse."""
     if len(content) > MAX_FILE_SIZE:
         yield UnreadableDocument(content[: 1 << 20].decode(errors="replace"), _too_large(file))
         return
     try:
         text = _decode(content)
+        check_value_count(text, MAX_EXPORT_VALUES if is_export else MAX_VALUES)
+    except BeyondReach as error:
+        yield UnreadableDocument(text, _unreadable(str(error), "Split it into several files.", file))
+        return
     except YamlError as error:
         problem = _unreadable(error.message, "Save the file as UTF-8.", file, error.line)
         yield UnreadableDocument(content.decode(errors="replace"), problem)

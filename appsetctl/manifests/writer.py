@@ -10,6 +10,9 @@ from appsetctl.golang.yaml_scalars import resolve_plain
 # It begins with no digit, sign or dot, so no YAML version takes it for a number or a date.
 _PLAIN = re.compile(r"[A-Za-z_/$(](?:[!-9;-~]|:(?=[!-~])| +(?=[!\"$-~]))*")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+# What a CI runner would obey in its log: `##[…]` anywhere, and `::…` at the start of a line.
+_INLINE_COMMAND = r"#(?=#[A-Za-z]{0,20}\[)"
+_LEADING_COMMAND = r"(?m)^ *::"
 _LONGEST_SIMPLE_KEY = 250  # Parsers look at most 1024 bytes ahead for the colon.
 
 
@@ -60,7 +63,15 @@ def _leaf(value: Any, indent: str) -> str:
 
 def _fits_literal_block(text: str) -> bool:
     has_odd_space = text[0] in " \n" or text.endswith(("\n\n", " ")) or " \n" in text
-    return not has_odd_space and text.replace("\n", "").isprintable()
+    has_command = "::" in text and re.search(_LEADING_COMMAND, text)
+    return (
+        not (has_odd_space or has_command or _has_inline_command(text))
+        and text.replace("\n", "").isprintable()
+    )
+
+
+def _has_inline_command(text: str) -> bool:
+    return "##" in text and bool(re.search(_INLINE_COMMAND, text))
 
 
 def _flow(value: Any) -> str:
@@ -76,6 +87,8 @@ def _flow(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def _string(text: str) -> str:
+    if _has_inline_command(text):
+        return '"' + re.sub(_INLINE_COMMAND, r"\\u0023", "".join(map(_escaped, text))) + '"'
     if _PLAIN.fullmatch(text) and isinstance(resolve_plain(text), str):
         return text
     if not text.isprintable():

@@ -13,6 +13,7 @@ from appsetctl.report.terminal import Terminal
 ApplicationsFormat = Literal["table", "wide", "yaml", "json", "name"]
 
 _GAP = 2
+_WIDEST_COLUMN = 253  # A longer cell juts out, and does not pad every other row.
 _FURTHER_INDENT = 4
 
 
@@ -68,10 +69,12 @@ _WIDE_COLUMNS: dict[str, Callable[[Application], str | None]] = {
 
 
 def _table(rows: list[list[str]], width: int | None) -> Iterator[Line]:
-    widths = [max(map(cell_width, column)) + _GAP for column in zip(*rows, strict=True)]
+    widths = [min(max(map(cell_width, column)), _WIDEST_COLUMN) + _GAP for column in zip(*rows, strict=True)]
     bands = _bands(widths, width)
     for number, row in enumerate(rows):
-        cells = [cell + " " * (room - cell_width(cell)) for cell, room in zip(row, widths, strict=True)]
+        cells = [
+            cell + " " * max(room - cell_width(cell), _GAP) for cell, room in zip(row, widths, strict=True)
+        ]
         for band in bands:
             text = "".join(cells[band]).rstrip(" ")
             yield Line([(text, "" if number else "bold")], _FURTHER_INDENT if band.start else 0, hang=None)

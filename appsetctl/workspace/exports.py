@@ -7,6 +7,7 @@ from pathlib import Path
 from appsetctl.manifests.documents import Document, is_blank, read_documents, read_file
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Location, Problem
+from appsetctl.workspace.links import refuse_links_out
 from appsetctl.workspace.loose import mapping_at, text_at
 from appsetctl.workspace.named_files import STANDARD_INPUT
 from appsetctl.workspace.scan import APPLICATION, MANIFEST_EXTENSIONS
@@ -26,6 +27,7 @@ def read_current(
 ) -> tuple[list[Document], list[Problem]]:
     """The Applications of `--current`. Those of `argocd app list` have no `kind`."""
     fix = f"Export it again, with `{_EXPORT}`. If there really are no Applications, write `[]`."
+    refuse_links_out(paths, cwd)
     applications, problems, seen = [], [], set[str]()
     for argument in dict.fromkeys(paths):
         if argument == "-":
@@ -72,7 +74,7 @@ def _read(file: Path, cwd: Path, fix: str) -> list[Document]:
 
 
 def _parse(content: bytes, shown: str, fix: str) -> list[Document]:
-    documents = read_documents(content, shown)
+    documents = read_documents(content, shown, is_export=True)
     if not documents and is_blank(content):
         message = "the export is empty, as it is when the command that wrote it failed"
         raise CannotPredict(message, fix=fix, code="empty-export", location=Location(shown))
@@ -98,6 +100,7 @@ def _files(path: Path, cwd: Path) -> Iterator[Path]:
 
 
 def _kept_within(file: Path, folder: Path, cwd: Path) -> Path:
+    refuse_links_out([shown_path(file, cwd)] if file.is_symlink() else [], cwd)
     if file.is_symlink() and not Path(os.path.realpath(file)).is_relative_to(folder.resolve()):
         raise CannotPredict(
             f"the file is a link that leads out of {shown_path(folder, cwd)}, and is not followed",

@@ -24,13 +24,6 @@ def read_named_file(path: Path, cwd: Path, repositories: "Repositories", *, appl
         raise _missing(path, shown)
     clone = repositories.clone_at(path.parent)
     inner = path_within(clone.root, path.parent.resolve() / path.name) if clone else None
-    if clone and path.is_symlink() and path_within(clone.root, Path(os.path.realpath(path))) is None:
-        raise CannotPredict(
-            "the file is a link that leads out of the repository, and is not followed",
-            fix="Name the file that it points to.",
-            code="outside-repository",
-            location=Location(shown),
-        )
     content = read_file(path, shown)
     for folder in Path(os.path.normpath(path)).parents:
         if (
