@@ -33,10 +33,12 @@ ENVIRONMENT = {
 
 
 def blocks(language):
-    for page in PAGES:
-        text = page.read_text(encoding="utf-8")
-        for found in re.finditer(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
-            yield pytest.param(found[1], id=f"{page.name}:{text.count(chr(10), 0, found.start()) + 1}")
+    texts = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+    return [
+        pytest.param(found[1], id=f"{name}:{text.count(chr(10), 0, found.start()) + 1}")
+        for name, text in texts.items()
+        for found in re.finditer(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    ]
 
 
 @pytest.fixture
@@ -71,11 +73,12 @@ def test_transcript(block, checkout):
         assert fits(expected, output) if expected.strip() else status == "0", f"$ {command}\n{output}"
 
 
-def parse_only(arguments):
+def is_a_valid_command(arguments):
     command = typer.main.get_command(build_app())
     while hasattr(command, "commands") and arguments[0] in command.commands:
         command, arguments = command.commands[arguments[0]], arguments[1:]
-    return command.make_context("appsetctl", arguments)
+    context = command.make_context("appsetctl", arguments)
+    return context.command.name in (*COMMANDS, "import", "scaffold")
 
 
 def appsetctl_commands(text):
@@ -85,7 +88,7 @@ def appsetctl_commands(text):
 
 @pytest.mark.parametrize("block", [block for block in blocks("sh") if appsetctl_commands(*block.values)])
 def test_arguments_of_commands_that_need_more_than_a_checkout(block):
-    assert all(parse_only(arguments).params for arguments in appsetctl_commands(block))
+    assert all(is_a_valid_command(arguments) for arguments in appsetctl_commands(block))
 
 
 @pytest.mark.parametrize("block", blocks("python"))
@@ -130,7 +133,7 @@ def test_help_has_examples_that_parse(command, monkeypatch):
     result = run(*command.split(), "--help")
     examples = appsetctl_commands(result.stdout.partition("Examples:")[2])
     assert (result.exit_code, bool(examples)) == (0, True)
-    assert all(parse_only(arguments) for arguments in examples)
+    assert all(is_a_valid_command(arguments) for arguments in examples)
 
 
 @pytest.mark.parametrize(
