@@ -105,13 +105,11 @@ def _reaches(
     pattern: str, subjects: list[str], folder: str | bool, of_directories: bool, settings: ControllerSettings
 ) -> bool:
     """`folder`: the changed path, if it may have content of its own."""
-    fixed, is_templated, _ = pattern.partition("{{")
-    if is_templated:
-        # What is filled in can hold slashes, wildcards and more, so only the plain start is sure.
-        start = re.split(r"[*?\[{\\]", fixed)[0]
-        start = "" if start.startswith((":", ".", "/")) or "/." in start or "//" in start else start
-        below = isinstance(folder, str) and start.startswith(folder + "/")
-        return below or any(f"{path}/".startswith(start) for path in subjects)
+    if "{{" in pattern:
+        start, words = _sure_parts(pattern)
+        if isinstance(folder, str):
+            return start.startswith(f"{folder}/") or f"{folder}/".startswith(start)
+        return any(f"{path}/".startswith(start) and all(word in path for word in words) for path in subjects)
     try:
         compiled = _compile(pattern, of_directories, settings.new_file_globbing)
     except BadPattern:
@@ -123,19 +121,32 @@ def _reaches(
     )
 
 
+def _sure_parts(pattern: str) -> tuple[str, list[str]]:
+    """What a template fills in can hold slashes and wildcards: only the plain start and end are sure."""
+    start = re.split(r"[*?\[{\\]", pattern)[0]
+    start = "" if start.startswith((":", ".", "/")) or "/." in start or "//" in start else start
+    end = pattern.rpartition("}}")[2].strip()
+    is_plain = not re.search(r"[][{}\\]|\.\.", end)
+    return start, [word for word in re.split(r"[*?/]", end) if is_plain and word != "."]
+
+
 def _is_linked_to(entries: tuple[Entry, ...], path: str, tree: Tree, settings: ControllerSettings) -> bool:
     """Whether a matched link leads to the path, or the path is itself a link, which others may go through."""
 
     def targets() -> set[str | None] | None:
         try:
-            found = [matching_files(tree, entry.pattern, settings.new_file_globbing) for entry in entries]
             checkout = Checkout.of(tree)
+            if any("{{" in entry.pattern for entry in entries):
+                return {checkout.resolve(link) for link, kind in tree.walk() if kind is LINK}
+            found = [matching_files(tree, entry.pattern, settings.new_file_globbing) for entry in entries]
             return {checkout.resolve(file) for files in found for file in files} - set().union(*found)
         except AppsetctlError:
             return None
 
     linked = tree.remember(("link targets", entries, settings.new_file_globbing), targets)
-    return linked is None or path in linked or (bool(linked) and tree.kind(path) is LINK)
+    if linked is None or (linked and tree.kind(path) is LINK):
+        return True
+    return not linked.isdisjoint([path, *_parents(path)])
 
 
 def _directory_verdict(

@@ -24,7 +24,7 @@ ASSUMED = Fate("deleted", "no parent Application is known, so it is taken to be 
 def when_dropped(parent: Application, child: Json, *, source_is_missing: bool, leaves_nothing: bool) -> Fate:
     name = f"its parent {parent.name}"
     if source_is_missing:
-        return Fate("kept", f"{name} has lost its source path, and prunes nothing")
+        return Fate("kept", f"{name}, which has lost its source path and prunes nothing")
     setting = _option("Prune", child, parent)
     if setting == "false":
         return Fate("kept", f"Prune=false, under {name}")

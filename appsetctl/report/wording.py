@@ -17,7 +17,7 @@ POLICIES_TITLE = "What each policy would do"
 SET_STATES = {
     "frozen": "Argo CD reports an error on it, and stops keeping its Applications up to date",
     "unknown": "there is no real prediction for its Applications",
-    "deleted": "its manifest is gone",
+    "deleted": "its manifest is gone, or no parent delivers it",
 }
 
 

@@ -142,6 +142,13 @@ def test_project_error(project, complete, kind, fails):
         (spec("files", "apps/*/app.yaml"), "apps/a/b/app.yaml", True),
         (spec("files", "apps/*/app.yaml"), "apps/a/values.yaml", False),
         (spec("files", "{{ .path.path }}/app.yaml"), "any/app.yaml", True),
+        (spec("files", "{{ .base }}members/*"), "fleet/members/a.yaml", True),
+        (spec("files", "{{ .base }}members/*"), "hack/a.bash", False),
+        (spec("files", "{{ .base }}members/*"), "submodule", True),
+        (spec("files", "{{ .base }}/x/../*.yaml"), "a/b.yaml", True),
+        (spec("files", "{{ if .a }}one{{ else }}two{{ end }}/*.json"), "one/a.json", True),
+        (spec("directories", "{{ .base }}/overlays/*"), "a/overlays/b/c.yaml", True),
+        (spec("directories", "{{ .base }}/overlays/*"), "docs/a/c.md", False),
         (spec("files", "./apps/{{name}}.yaml"), "apps/a.yaml", True),
         (spec("files", ":(attr:x)a"), "b.yaml", True),
     ],
@@ -156,6 +163,8 @@ def test_with_a_tree_could_match_sees_through_links():
     )
     assert git.could_match(spec("files", "apps/*.yaml"), "common.yaml", DEFAULT, tree)
     assert not git.could_match(spec("files", "apps/*.yaml"), "other.yaml", DEFAULT, tree)
+    assert git.could_match(spec("files", "{{ .base }}/a.yaml"), "common.yaml", DEFAULT, tree)
+    assert not git.could_match(spec("files", "{{ .base }}/a.yaml"), "other.yaml", DEFAULT, tree)
     assert not git.could_match(spec("directories", "apps/*"), "apps/OWNERS", DEFAULT, tree)
 
 

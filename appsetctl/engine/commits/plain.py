@@ -41,13 +41,11 @@ class PlainApplication:
     def deletion(self, fate: Fate) -> Change:
         assert self.live is not None and self.pair.before is not None
         document = self.pair.before.document
-        text = fate.reason if self.pair.after else f"it was removed from {document.file}, and {fate.reason}"
+        removed = f"it was removed from {document.file}"
         if fate.outcome == "kept":
-            text = (
-                "its parent no longer delivers it"
-                if self.pair.after
-                else f"it was removed from {document.file}"
-            )
+            text = "its parent no longer delivers it" if self.pair.after else removed
+        else:
+            text = fate.reason if self.pair.after else f"{removed}, and {fate.reason}"
         cause = Cause(text, document.locate(("metadata", "name")))
         return self._controller.change(self.live, None, None, cause)
 
