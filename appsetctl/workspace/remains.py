@@ -34,6 +34,8 @@ def why_unreadable(tree: Tree, path: str, shown_as: str | None = None) -> Cannot
 
 def _mangled(document: Document) -> CannotPredict | None:
     kind = document.kind
+    if is_set(document) and not document.name:
+        return _error("the set has lost its name", f"Give it back. {_NO_DELETION}", document.locate())
     if is_set(document):
         if is_whole(document) and "$patch" not in document.data:
             return None

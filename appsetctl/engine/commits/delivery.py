@@ -22,6 +22,7 @@ class Delivery(NamedTuple):
     source_is_missing: bool
     is_empty: bool  # Certainly nothing at all.
     is_partial: bool  # It has a source that is not read here.
+    as_written: frozenset[str]  # The files that are applied without a build.
 
 
 def folder_of(source: Json) -> str:
@@ -36,6 +37,7 @@ def follows_change(sides: Sides, source: Json) -> bool:
 
 def delivery_of(sides: Sides, parent: Application, tree: Tree) -> Delivery:
     carriers: set[str] = set()
+    as_written: set[str] = set()
     missing, partial, has_content = False, False, False
     for source in parent.sources:
         folder = folder_of(source)
@@ -46,7 +48,7 @@ def delivery_of(sides: Sides, parent: Application, tree: Tree) -> Delivery:
         elif folder.startswith("..") or (folder and tree.kind(folder) is not DIRECTORY):
             missing = True
         elif (kind := _kind_of(source, folder, tree)) == "directory":
-            carriers.update(_directory_files(source.get("directory", {}), folder, tree))
+            as_written.update(_directory_files(source.get("directory", {}), folder, tree))
         else:
             files = (
                 delivered_files(tree, folder)
@@ -57,7 +59,9 @@ def delivery_of(sides: Sides, parent: Application, tree: Tree) -> Delivery:
             has_content = has_content or kind == "helm" or bool(files) or _generates_more(folder, tree)
             if not has_content:
                 carriers.discard(folder or ".")
-    return Delivery(frozenset(carriers), missing, not (carriers or partial or has_content), partial)
+    carriers |= as_written
+    is_empty = not (carriers or partial or has_content)
+    return Delivery(frozenset(carriers), missing, is_empty, partial, frozenset(as_written))
 
 
 def _kind_of(source: Json, folder: str, tree: Tree) -> str:

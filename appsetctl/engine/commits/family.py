@@ -47,6 +47,12 @@ class Family:
                 fates[child] = fate
         return fates
 
+    def shared_parent(self, parents: Sequence[Parent], child: Pair, other: Pair) -> str | None:
+        """The name of one that applies both as they are written. A build could rename either."""
+        files = {carrier(child.latest), carrier(other.latest)}
+        living = (parent.after for parent in parents if parent.after)
+        return next((p.name for p in living if files <= self._delivery(p, at_head=True).as_written), None)
+
     def _fate(self, child: Pair, own_parents: list[Parent], parents: Sequence[Parent]) -> Fate | None:
         if not own_parents:
             return None if child.after else ASSUMED

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from appsetctl.engine.commits.evolution import Evolution, Evolver
 from appsetctl.engine.commits.family import Family, Parent
+from appsetctl.engine.commits.namesakes import clashes
 from appsetctl.engine.commits.pairing import Instances, Pair
 from appsetctl.engine.commits.plain import PlainApplication
 from appsetctl.engine.commits.set_results import job_for, removal
@@ -13,6 +15,7 @@ from appsetctl.engine.commits.sides import Sides
 from appsetctl.engine.draft import reconcile_or_give_up
 from appsetctl.engine.export import Export
 from appsetctl.model.application import Application
+from appsetctl.model.problem import Problem
 from appsetctl.planning.controller import Key, key_of
 from appsetctl.planning.instance import settle
 from appsetctl.planning.pruning import ASSUMED, Fate
@@ -58,11 +61,16 @@ class Simulation:
         fates = {child: ASSUMED for child in children if child.after is None}
         for _ in range(_MAX_ROUNDS):
             runs = self._round(fates)
-            following = family.fates(list(self._parents(runs, fates)))
+            parents = list(self._parents(runs, fates))
+            following = family.fates(parents)
             if following == fates:
-                return runs, fates
+                break
             fates = following
-        return self._round(fates), fates
+        else:
+            runs = self._round(fates)
+        found = clashes(self._sides, self._sets, partial(family.shared_parent, parents))
+        worst = dict(sorted(found, key=lambda clash: clash[1].severity == "error"))
+        return [_with_clash(run, worst[run.pair]) if run.pair in worst else run for run in runs], fates
 
     def _round(self, fates: Mapping[Pair, Fate]) -> list[SetRun]:
         runs: dict[Hashable, list[SetRun]] = defaultdict(list)
@@ -130,6 +138,12 @@ class Simulation:
         for key, live in self._export.applications.items() if self._export else ():
             if key not in planned:
                 yield Parent(live, live)
+
+
+def _with_clash(run: SetRun, problem: Problem) -> SetRun:
+    if problem.severity == "error":
+        return run._replace(job=None, result=Result(problems=(problem,), unknown=True))
+    return run._replace(result=run.result._replace(problems=(*run.result.problems, problem)))
 
 
 def _disowned(application: Application) -> Application:

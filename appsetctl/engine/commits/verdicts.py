@@ -32,7 +32,7 @@ def plan_against_base(project: Project, options: DiffOptions, judge: Judge) -> P
 
     new_config = project.config if span.head_is_on_disk else _config_in(span.head, project, clone.root)
     draft = draft_under(new_config)
-    if options.base is None:
+    if not options.base:
         message = f"no --base was given, so the base is the default branch, {span.base_name}"
         draft = replace(draft, problems=(*draft.problems, Problem("note", "default-base", message)))
     verdict = judge(draft, new_config)

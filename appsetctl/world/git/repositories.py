@@ -126,7 +126,7 @@ class Repositories:
         if clone is None:
             raise MissingData(
                 f"no clone stands for {url}",
-                fix=f"Pass `--repo {url}=DIR`, where DIR is a clone of it.",
+                fix=f"Pass `--repo {url}=DIR`, where DIR is a clone of it: `.` if this repository is one.",
                 code="missing-repository",
             )
         if not clone.is_repository:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.gitops import apps, appset, as_text, config, directories
+from tests.support.gitops import application, apps, appset, as_text, config, directories
 from tests.support.programs import require
 
 START = {"argocd/apps.yaml": appset(), **apps("cart", "payments")}
@@ -69,6 +69,28 @@ def test_one_name_in_several_files_is_several_instances(repo):
 def test_removing_one_of_two_namesakes_deletes_only_its_applications(repo):
     files = {f"{env}.yaml": appset(app=env + "-{{ .path.basename }}") for env in ("dev", "prod")}
     assert repo.start(files | apps("cart")).remove("dev.yaml").diff().changes == ["destroy dev-cart"]
+
+
+def test_set_that_loses_its_name_is_no_deletion(repo):
+    plan = repo.start(START).write({"argocd/apps.yaml": appset(name=None)}).diff()
+    assert (plan.exit_code, plan.changes, plan.statuses["apps"]) == (2, [], "unknown")
+
+
+@pytest.mark.parametrize(
+    ("present", "file", "severity"),
+    [
+        ({}, "argocd/apps.yaml", "error"),
+        ({"root.yaml": application("root", "argocd")}, "argocd/copy.yaml", "error"),
+        ({}, "argocd/copy.yaml", "warning"),
+        ({"root.yaml": application("root", "argocd")}, "staging/apps.yaml", None),
+    ],
+)
+def test_copied_set_that_keeps_its_name_may_overwrite_the_original(repo, present, file, severity):
+    copy = appset(app="new-{{ .path.basename }}")
+    plan = repo.start(START | present).write({file: [appset(), copy] if file in START else copy}).diff()
+    assert plan.codes.get("duplicate-set") == severity
+    expected = (2, []) if severity == "error" else (1, ["create new-cart", "create new-payments"])
+    assert (plan.exit_code, plan.changes) == expected
 
 
 def test_patch_that_was_not_built_is_never_no_changes(repo):
