@@ -26,6 +26,8 @@ _DOUBTS = frozenset(
         "not-reconciled",
         "random-result",
         "gains-delete",
+        "parent-redirected",
+        "deletes-were-blocked",
     )
 )
 

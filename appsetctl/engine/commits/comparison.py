@@ -64,7 +64,8 @@ class Comparison:
         ]
         instances = Instances([*sets, *applications], self._identity)
         decidable = [pair for pair in sets if pair not in undecidable]
-        runs, fates = Simulation(sides, decidable, plain, instances, self._export).run()
+        runs, fates, doubts = Simulation(sides, decidable, plain, instances, self._export).run()
+        draft.add_problems(doubts)
         for run in runs:
             if self._project.selects(run.evolution.application_set.name):
                 self._add_set(run)

@@ -9,8 +9,8 @@ from appsetctl.golang.wildcard import wildcard_matches
 from appsetctl.model.application import Application
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.parameters import Json
-from appsetctl.workspace.kustomization import delivered_files, kustomization_file
-from appsetctl.world.git.tree import DIRECTORY, Tree, join
+from appsetctl.workspace.kustomization import delivered_files, included, kustomization_file
+from appsetctl.world.git.tree import DIRECTORY, LINK, Tree, join
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
@@ -22,6 +22,7 @@ class Delivery(NamedTuple):
     source_is_missing: bool
     is_empty: bool  # Certainly nothing at all.
     is_partial: bool  # It has a source that is not read here.
+    is_broken: bool  # A kustomization of it does not parse.
     as_written: frozenset[str]  # The files that are applied without a build.
 
 
@@ -38,7 +39,7 @@ def follows_change(sides: Sides, source: Json) -> bool:
 def delivery_of(sides: Sides, parent: Application, tree: Tree) -> Delivery:
     carriers: set[str] = set()
     as_written: set[str] = set()
-    missing, partial, has_content = False, False, False
+    missing, partial, broken, has_content = False, False, False, False
     for source in parent.sources:
         folder = folder_of(source)
         if source.get("ref") and not source.get("path") and not source.get("chart"):
@@ -55,13 +56,20 @@ def delivery_of(sides: Sides, parent: Application, tree: Tree) -> Delivery:
                 if kind == "kustomize"
                 else _files(join(folder, "templates"), tree)
             )
+            broken = broken or (kind == "kustomize" and any(part.error for part in included(tree, folder)))
             carriers.update((folder or ".", *files))
             has_content = has_content or kind == "helm" or bool(files) or _generates_more(folder, tree)
             if not has_content:
                 carriers.discard(folder or ".")
     carriers |= as_written
     is_empty = not (carriers or partial or has_content)
-    return Delivery(frozenset(carriers), missing, is_empty, partial, frozenset(as_written))
+    return Delivery(frozenset(carriers), missing, is_empty, partial, broken, frozenset(as_written))
+
+
+def may_redirect(path: str, *trees: Tree) -> bool:
+    """Whether an edit to this file can change which other files a parent delivers."""
+    is_index = posixpath.basename(path) in (*KUSTOMIZATIONS, "Chart.yaml")
+    return is_index or any(tree.kind(path) is LINK for tree in trees)
 
 
 def _kind_of(source: Json, folder: str, tree: Tree) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from appsetctl.engine.commits.lookback import last_working
+from appsetctl.engine.commits.leftovers import from_nothing, with_leftovers
+from appsetctl.engine.commits.lookback import earlier_outcomes, last_working
 from appsetctl.engine.commits.reach import reaches
 from appsetctl.engine.commits.sides import Sides
 from appsetctl.engine.expansion import Expansion
@@ -16,8 +17,6 @@ from appsetctl.model.differences import same
 from appsetctl.model.outcome import Outcome
 from appsetctl.model.problem import Problem
 from appsetctl.planning.controller import Controller
-from appsetctl.planning.storing import Store
-from appsetctl.planning.validation import refusals, skipped
 from appsetctl.workspace.inventory import Found
 from appsetctl.world.world import World
 
@@ -143,7 +142,12 @@ class Evolver:
             evolution.status = "unknown"
             evolution.problems += [problem for problem in running.problems if problem.severity == "error"]
             return
-        evolution.running, evolution.owned = running, _stored(running, base)
+        holdings = from_nothing(running, base)
+        if before and not (holdings.is_certain or evolution.left_alone):
+            holdings = with_leftovers(holdings, earlier_outcomes(sides, before, base), base)
+            if holdings.blocks_deletes:
+                evolution.problems.append(_were_blocked(application_set))
+        evolution.running, evolution.owned = running, holdings.applications
         if sides.fixtures_differ and evolution.coming:
             lacking = partial_fleet(evolution.coming, evolution.owned, evolution.controller.registry)
             if lacking:
@@ -151,16 +155,14 @@ class Evolver:
                 evolution.problems.append(lacking)
 
 
-def _stored(outcome: Outcome, world: World) -> dict[str, Application]:
-    """What a reconcile from nothing leaves in the cluster."""
-    application_set = outcome.application_set
-    store = Store(application_set, world.settings)
-    invalid = skipped(application_set, outcome.applications, registry_of(world), world.settings.release)
-    return {
-        application.name: application._replace(manifest=store.created(application))
-        for application in outcome.applications
-        if application.name not in invalid and not any(refusals(application_set, application))
-    }
+def _were_blocked(application_set: ApplicationSet) -> Problem:
+    name = application_set.name
+    message = (
+        f"a failed write has blocked the deletes of {name} for as far back as it can be followed, "
+        "so it may own more Applications, which go once that is mended"
+    )
+    fix = "Give the live Applications with --current."
+    return Problem("warning", "deletes-were-blocked", message, application_set.location, fix, name)
 
 
 def _is_same_setup(old: Expansion, new: Expansion) -> bool:

@@ -1,12 +1,13 @@
 """App of apps: the fate of each set and plain Application that a change takes from its parent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from appsetctl.engine.commits.delivery import Delivery, delivery_of
+from appsetctl.engine.commits.delivery import Delivery, delivery_of, may_redirect
 from appsetctl.engine.commits.pairing import Pair, carrier
 from appsetctl.engine.commits.sides import Sides
 from appsetctl.model.application import Application
+from appsetctl.model.problem import Problem
 from appsetctl.planning.pruning import ASSUMED, Fate, when_dropped, when_parent_is_deleted
 
 
@@ -23,16 +24,16 @@ class Family:
         self._sides = sides
         self._children = [child for child in children if child.before and child.before.path is not None]
         changed = sides.span.changed
-        self._any_child_is_touched = any(
+        self._any_child_may_leave = any(
             child.after is None or (child.before and child.before.path in changed) for child in self._children
-        )
+        ) or any(may_redirect(path, sides.base.tree, sides.head.tree) for path in changed)
         self._deliveries: dict[tuple[str, bool], Delivery] = {}
 
     def fates(self, parents: Sequence[Parent]) -> dict[Pair, Fate]:
         """A child that its parents go on delivering has no entry."""
-        suspects = [
-            p for p in parents if p.before and (self._any_child_is_touched or p.after is not p.before)
-        ]
+        if not self._children:
+            return {}
+        suspects = [p for p in parents if p.before and (self._any_child_may_leave or p.after is not p.before)]
         by_carrier: dict[str, list[Parent]] = {
             carrier(child.before): [] for child in self._children if child.before
         }
@@ -53,6 +54,26 @@ class Family:
         living = (parent.after for parent in parents if parent.after)
         return next((p.name for p in living if files <= self._delivery(p, at_head=True).as_written), None)
 
+    def redirected(self, parents: Sequence[Parent]) -> Iterator[Problem]:
+        """Parents that turn to another revision or repository, whose manifests are not planned."""
+        held = {carrier(child.latest) for child in self._children}
+        for before, after, pair in parents:
+            if not (before and after) or after is before or _places(before) == _places(after):
+                continue
+            if not self._delivery(after, at_head=True).is_partial:
+                continue
+            target = {"targetRevision": self._sides.project.options.target_branch or ""}
+            at_target = Application({"spec": {"sources": [source | target for source in before.sources]}})
+            if held & self._delivery(at_target, at_head=False).carriers:
+                yield Problem(
+                    "warning",
+                    "parent-redirected",
+                    f"{after.name} delivers sets or Applications, and now takes them from another revision "
+                    "or repository: what it changes and prunes is not in this plan",
+                    pair.latest.document.locate(("spec",)) if pair else None,
+                    "For two revisions of this repository, plan with --base OLD --head NEW.",
+                )
+
     def _fate(self, child: Pair, own_parents: list[Parent], parents: Sequence[Parent]) -> Fate | None:
         if not own_parents:
             return None if child.after else ASSUMED
@@ -72,7 +93,7 @@ class Family:
         dropped = None
         # A parent that now reads a source that is not at hand may well find its child there.
         moved_away = delivery.is_partial and living.sources != parent.before.sources
-        if not (child.after and (moved_away or self._delivers(living, child))):
+        if not (child.after and (moved_away or delivery.is_broken or self._delivers(living, child))):
             dropped = when_dropped(
                 living,
                 manifest,
@@ -97,3 +118,7 @@ class Family:
             tree = self._sides.head.tree if at_head else self._sides.base.tree
             self._deliveries[key] = delivery_of(self._sides, parent, tree)
         return self._deliveries[key]
+
+
+def _places(application: Application) -> list[tuple[str, str]]:
+    return [(source.get("repoURL", ""), source.get("targetRevision", "")) for source in application.sources]

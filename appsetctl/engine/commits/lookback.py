@@ -1,5 +1,7 @@
 """The base is not always what runs: a set that is frozen there still has what it last generated."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from appsetctl.engine.commits.sides import Sides
@@ -48,6 +50,22 @@ def last_working(sides: Sides, found: Found, application_set: ApplicationSet, wo
     )
     problem = Problem("error", "frozen-at-base", message, application_set.location, fix, name)
     return Outcome(application_set, "unknown", (), (problem,))
+
+
+def earlier_outcomes(sides: Sides, found: Found, world: World) -> Iterator[Outcome]:
+    """Newest first, from the base's parent on, for as long as the set is there and can be predicted."""
+    clone = sides.span.clone
+    with suppress(CannotPredict):
+        for commit in islice(clone.first_parents(sides.span.base_commit), 1, COMMITS_BACK + 1):
+            tree = clone.tree_at(commit)
+            if (earlier := _as_it_was(sides, found, tree)) is None:
+                return
+            outcome = Expansion(admit_in(world, earlier.document), sides.world_at(tree, world)).outcome()
+            if outcome.status == "unknown":
+                return
+            if outcome.status == "generated":
+                yield outcome
+            found = earlier
 
 
 def _as_it_was(sides: Sides, found: Found, tree: Tree) -> Found | None:

@@ -55,7 +55,7 @@ class Simulation:
         self._evolver = Evolver(sides, export)
         self._evolutions: dict[tuple[Pair, str], Evolution] = {}
 
-    def run(self) -> tuple[list[SetRun], dict[Pair, Fate]]:
+    def run(self) -> tuple[list[SetRun], dict[Pair, Fate], list[Problem]]:
         children = [*self._sets, *(application.pair for application in self._plain)]
         family = Family(self._sides, children)
         fates = {child: ASSUMED for child in children if child.after is None}
@@ -70,7 +70,8 @@ class Simulation:
             runs = self._round(fates)
         found = clashes(self._sides, self._sets, partial(family.shared_parent, parents))
         worst = dict(sorted(found, key=lambda clash: clash[1].severity == "error"))
-        return [_with_clash(run, worst[run.pair]) if run.pair in worst else run for run in runs], fates
+        runs = [_with_clash(run, worst[run.pair]) if run.pair in worst else run for run in runs]
+        return runs, fates, list(family.redirected(parents))
 
     def _round(self, fates: Mapping[Pair, Fate]) -> list[SetRun]:
         runs: dict[Hashable, list[SetRun]] = defaultdict(list)

@@ -121,6 +121,36 @@ def test_kustomize_parent_prunes_a_removed_resource(repo):
     assert "root prunes it" in plan.change("cart")["cause"]
 
 
+@pytest.mark.parametrize(
+    ("file", "content", "changes"),
+    [
+        ("kustomization.yaml", "resources: [other.yaml]\n", ["destroy cart"]),
+        ("kustomization.yaml", "resources: [other.yaml, apps.yaml]\n", []),
+        ("kustomization.yaml", "resources: [other.yaml\n", []),
+        ("Chart.yaml", "apiVersion: v2\nname: sets\nversion: 1.0.0\n", ["destroy cart"]),
+    ],
+)
+def test_new_file_that_changes_the_kind_of_source_can_drop_a_set(repo, file, content, changes):
+    assert family(repo).write({f"argocd/{file}": content}).diff().changes == changes
+
+
+def test_removing_the_link_that_delivers_a_set_prunes_it(repo):
+    repo.write({"sets/apps.yaml": appset(), "argocd/other.yaml": WORKLOAD % "other", **apps("cart")})
+    (repo.path / "argocd/link.yaml").symlink_to("../sets/apps.yaml")
+    repo.start({"root.yaml": application("root", "argocd", **PRUNE)})
+    assert repo.remove("argocd/link.yaml").diff().changes == ["destroy cart"]
+
+
+@pytest.mark.parametrize(
+    ("old", "path", "warns"), [("main", "argocd", True), ("v1", "argocd", True), ("v1", "apps/cart", False)]
+)
+def test_parent_that_turns_to_another_revision_makes_the_plan_incomplete(repo, old, path, warns):
+    before, after = (application("root", path, source={"targetRevision": at}, **PRUNE) for at in (old, "v2"))
+    plan = family(repo, before).tag("v1").tag("v2").write({"root.yaml": after}).diff()
+    assert plan.changes == ["update root"]
+    assert ("parent-redirected" in plan.codes, plan.json["complete"]) == (warns, not warns)
+
+
 def test_deleted_parent_takes_the_whole_tree(repo):
     middle = application("middle", "sets", annotations={SYNC_OPTIONS: "Prune=false"})
     repo.start(

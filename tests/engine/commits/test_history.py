@@ -42,6 +42,28 @@ def test_set_that_was_frozen_for_too_long_is_unknown(repo, monkeypatch):
     assert "--current" in plan.problem("frozen-at-base")["fix"]
 
 
+def test_mending_a_failed_write_does_the_deletes_that_it_blocked(repo):
+    repo.write({"set.yaml": GOOD, **apps("a", "b", "c")}).commit()
+    repo.write(apps("Not_A_Name")).remove("apps/a").commit()
+    plan = repo.remove("apps/b").start({}).remove("apps/Not_A_Name").diff()
+    assert (plan.exit_code, plan.changes, plan.json["complete"]) == (1, ["destroy a", "destroy b"], True)
+
+
+def test_deletes_that_were_always_blocked_are_a_doubt(repo):
+    plan = repo.start({"set.yaml": GOOD, **apps("a", "Not_A_Name")}).remove("apps/Not_A_Name").diff()
+    assert (plan.changes, plan.codes["deletes-were-blocked"], plan.json["complete"]) == ([], "warning", False)
+
+
+@pytest.mark.parametrize(
+    ("removed", "changes"), [(["apps/y/a"], []), (["apps/x/a", "apps/y/a"], ["destroy a"])]
+)
+def test_application_that_a_duplicate_name_froze_still_runs(repo, removed, changes):
+    nested = appset(generator=directories("apps/*/*"))
+    repo.write({"set.yaml": nested, **apps("a", "b", "gone", folder="apps/x")}).commit()
+    repo.remove("apps/x/gone").start(apps("a", folder="apps/y"))
+    assert repo.remove(*removed).diff().changes == changes
+
+
 def test_gaining_the_right_to_delete_draws_a_warning(repo):
     careful = appset(syncPolicy={"applicationsSync": "create-update"})
     plan = repo.start({"set.yaml": careful, **apps("a")}).write({"set.yaml": GOOD}).diff()
