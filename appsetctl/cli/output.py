@@ -49,22 +49,33 @@ def streams_are_merged() -> bool:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """The file is replaced, or left as it was. A device or a pipe is written in place."""
+    """The file is replaced, or left as it was. A device, a pipe or an open stream is written in place."""
     content = text.encode(errors="replace")
-    staged = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(content)
-            return
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with staged.open("xb") as file:
-                file.write(content)
-            staged.replace(path)
-        finally:
-            staged.unlink(missing_ok=True)
+        if _is_a_stream(path):
+            with path.open("ab") as stream:
+                stream.write(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         raise unwritable(str(path), error) from None
+
+
+def _is_a_stream(path: Path) -> bool:
+    """/dev/stdout looks like a file while it is redirected to one."""
+    is_descriptor = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
+    return is_descriptor or (path.exists() and not path.is_file())
+
+
+def _replace(file: Path, content: bytes) -> None:
+    staged = file.with_name(f".appsetctl-{os.urandom(8).hex()}.part")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with staged.open("xb") as stream:
+            stream.write(content)
+        staged.replace(file)
+    finally:
+        staged.unlink(missing_ok=True)
 
 
 def unwritable(what: str, error: OSError) -> CannotPredict:

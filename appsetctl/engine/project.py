@@ -40,8 +40,8 @@ class Project:
         self.paths = tuple(paths)
         self.options = options
         self.cwd = cwd.resolve()
-        named = [*paths, *options.fixtures, *options.repos.values(), *filter(None, [options.config])]
-        refuse_links_out(named, self.cwd)
+        refuse_links_out([*paths, *options.fixtures, *options.repos.values()], self.cwd)
+        refuse_links_out([options.config] if options.config else [], self.cwd)
         self.read_stdin: Callable[[], bytes] = original.read_stdin if original else cache(_read_stdin)
         self.config = self._read_config() if config is None else config
         self.complete = options.complete or self.config.complete

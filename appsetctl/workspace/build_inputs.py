@@ -72,7 +72,9 @@ def overlay_inputs(tree: Tree, scope: Scope, directory: str) -> BuildInputs:
         copies.add(join(place, name_of(kustomization.file)), kustomization.file)
         _check_kustomization(copies, kustomization)
         references = kustomization.resources + kustomization.components + kustomization.side_files
-        for reference in references + list(_plugin_files(copies, kustomization)):
+        inline = [*texts_at(kustomization.data, "patchesstrategicmerge"), *kustomization.plugins]
+        _check_inline(copies, kustomization, place, inline)
+        for reference in references + list(_plugin_files(copies, kustomization, place)):
             path, inner_place = _followed(copies, kustomization, reference), joined(place, reference)
             if inner_place.partition("/")[0] == "..":
                 raise _outside(copies, kustomization, reference)
@@ -142,7 +144,15 @@ def _check_keys(copies: _Copies, file: str, data: Any) -> None:
             raise copies.refusal(file, f"{mapping['ambiguous']} is spelt in two ways", "Keep one of them.")
 
 
-def _plugin_files(copies: _Copies, kustomization: Kustomization) -> Iterator[str]:
+def _check_inline(copies: _Copies, kustomization: Kustomization, place: str, texts: Sequence[str]) -> None:
+    """What kustomize cannot use as YAML, it tries as a path. No file has a line break in its path."""
+    for text in filter(is_inline, texts):
+        for path in (joined(place, text), joined(place, text.replace("\\", "/"))):
+            if path.startswith(("../", "/")) and "\n" not in path:
+                raise _outside(copies, kustomization, f"the inline text that ends in {text[-60:]}")
+
+
+def _plugin_files(copies: _Copies, kustomization: Kustomization, place: str) -> Iterator[str]:
     """What the configurations of built-in generators and transformers read."""
     for text in kustomization.plugins:
         path = None if is_inline(text) else _followed(copies, kustomization, text)
@@ -158,6 +168,7 @@ def _plugin_files(copies: _Copies, kustomization: Kustomization) -> Iterator[str
                 raise copies.refusal(
                     kustomization.file, f"it needs the plugin {document.kind}, which is never run"
                 )
+            _check_inline(copies, kustomization, place, texts_at(data, "paths"))
             paths = [text_at(entry, "path") for entry in (data, *list_at(data, "replacements"))]
             paths += [path for path in texts_at(data, "paths") if not is_inline(path)]
             yield from filter(None, [*paths, text_at(data, "targetfilepath"), *generator_files(data)])

@@ -10,7 +10,9 @@ MAX_SECONDS = 30
 MAX_OUTPUT = 64 << 20
 
 # What a program, or a version manager's shim for it, needs in order to start.
-_KEPT = ("HOME", "USERPROFILE", "SYSTEMROOT", "LOCALAPPDATA", "ASDF_", "MISE_", "AQUA_", "XDG_DATA_HOME")
+_KEPT = ("HOME", "USERPROFILE", "SYSTEMROOT", "LOCALAPPDATA", "XDG_DATA_HOME")
+_SHIMS = ("ASDF_", "MISE_", "AQUA_")
+_SHIM_SETTINGS = ("_DIR", "_VERSION", "_CONFIG", "_FILE", "_PATHS")
 _PRIVATE_FOLDERS = (
     "HELM_CACHE_HOME",
     "HELM_CONFIG_HOME",
@@ -39,7 +41,7 @@ def run_program(command: Sequence[str], folder: Path, repository: Path) -> bytes
     """Its standard output. `folder` is a temporary one, to run in."""
     (folder / "empty").mkdir()
     environment = {
-        **{name: value for name, value in os.environ.items() if name.upper().startswith(_KEPT)},
+        **{name: value for name, value in os.environ.items() if _is_kept(name.upper())},
         **dict.fromkeys(_PRIVATE_FOLDERS, str(folder / "empty")),
         "PATH": os.pathsep.join(_search_path(repository)),
         "KUBECONFIG": os.devnull,
@@ -58,6 +60,11 @@ def run_program(command: Sequence[str], folder: Path, repository: Path) -> bytes
     if process.returncode:
         raise ProgramFailed(_cause(errors.read_bytes()) or f"it exited with status {process.returncode}")
     return output.read_bytes()
+
+
+def _is_kept(variable: str) -> bool:
+    """Before version 5, kustomize copies any variable that an `envs` file names into its output."""
+    return variable in _KEPT or (variable.startswith(_SHIMS) and variable.endswith(_SHIM_SETTINGS))
 
 
 def _wait(process: "subprocess.Popen[bytes]", written: Sequence[Path]) -> None:

@@ -1,4 +1,4 @@
-"""Inputs at and beyond the limits. Each is the files of a folder; one with `live.json` is meant for `diff`."""
+"""Inputs at and beyond the limits. Each is the files of a folder; one with `live.json` is for `diff`."""
 
 import json
 

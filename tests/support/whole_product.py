@@ -25,6 +25,14 @@ COMMANDS = (
     ("explain", "apps"),
     ("fixtures", "scaffold"),
 )
+# For any repository with a branch `main` and a set `apps`.
+READING_COMMANDS = (
+    ("generate", "-o", "yaml"),
+    ("diff", "--base", "main", "-o", "json"),
+    ("lint", "--notes"),
+    ("explain", "apps"),
+    ("fixtures", "scaffold"),
+)
 
 
 def _own(kind, **fields):
@@ -46,15 +54,18 @@ def rich_set():
     files = {"git": {"repoURL": URL, "revision": "main", "files": [{"path": "apps/*/workload.yaml"}]}}
     github = {"owner": "acme", "repo": "shop", "labels": ["preview"]}
     selector = {"matchExpressions": [{"key": "path.basename", "operator": "NotIn", "values": ["z"]}]}
+    merged = {"list": {"elements": [{"k": 1, "values": {"id": "m"}}]}}
+    scm = {"github": {"organization": "acme"}, "filters": [{"pathsExist": ["k8s"]}]}
+    plugin = {"configMapRef": {"name": "tenants"}, "input": {"parameters": {"a": 1}}}
     generators = [
         _naming(directories(), "{{ .path.basename }}") | {"selector": selector},
         on_clusters(_naming(files, "file-{{ .path.basename }}"), env="prod"),
-        {"merge": {"mergeKeys": ["k"], "generators": [{"list": {"elements": [{"k": 1, "values": {"id": "m"}}]}}] * 2}},
+        {"merge": {"mergeKeys": ["k"], "generators": [merged, merged]}},
         _naming({"pullRequest": {"github": github, "filters": [{"branchMatch": "^c"}]}}, "pr"),
-        _naming({"scmProvider": {"github": {"organization": "acme"}, "filters": [{"pathsExist": ["k8s"]}]}}, "scm"),
-        _naming({"plugin": {"configMapRef": {"name": "tenants"}, "input": {"parameters": {"a": 1}}}}, "plug"),
+        _naming({"scmProvider": scm}, "scm"),
+        _naming({"plugin": plugin}, "plug"),
         _naming({"clusterDecisionResource": {"configMapRef": "placement", "name": "web"}}, "duck"),
-    ]  # fmt: skip
+    ]
     template = {
         "metadata": {"labels": {"env": "prod"}, "annotations": {"note": "é {{ .values.id | upper }}"}},
         "spec": {
@@ -122,6 +133,7 @@ def dump():
     }
     repository = {
         "id": 1,
+        "node_id": "R_1",
         "name": "shop",
         "full_name": "acme/shop",
         "owner": {"login": "acme"},
