@@ -14,6 +14,7 @@ from appsetctl.model.problem import Problem
 from appsetctl.planning.registry import Registry
 from appsetctl.planning.validation import refusals, skipped
 from appsetctl.workspace.inventory import Inventory
+from appsetctl.world.fixtures.controller import has_local
 from appsetctl.world.world import World
 
 _EXIT_CODES = {"generated": ExitCode.DONE, "frozen": ExitCode.ARGOCD_ERROR, "unknown": ExitCode.NO_PREDICTION}
@@ -34,7 +35,8 @@ def generate(project: Project) -> Generation:
 
 
 def registry_of(world: World) -> Registry:
-    return Registry(world.fixtures.clusters, world.fixtures.projects, complete=world.complete)
+    fixtures = world.fixtures
+    return Registry(fixtures.clusters, fixtures.projects, complete=world.complete, local=has_local(fixtures))
 
 
 def inventory_gaps(inventory: Inventory) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.empty_fields import filled
-from appsetctl.generators.parameters import flatten
+from appsetctl.generators.parameters import flatten, notice_clash
 from appsetctl.generators.selector import Selector, parse_selector
 from appsetctl.generators.walk import COMBINING, decoded, kinds_in
 from appsetctl.golang.allowance import allowance, weigh
@@ -47,7 +47,7 @@ def run_entry(entry: Json, path: KeyPath, context: Context, outer: ParameterSet 
         try:
             yielded = kept = _run_generator(kind, entry[kind], (*path, kind), context)
             if selector.requirements:
-                kept = [row for row in yielded if _is_selected(row, selector)]
+                kept = [row for row in yielded if _is_selected(row, selector, path, context)]
         except BeyondReach as error:
             raise CannotPredict(str(error), fix=_NARROW_THEM, code="limit", key_path=(*path, kind)) from None
         runs.append(Run((*path, kind), entry[kind], yielded, kept))
@@ -109,8 +109,12 @@ def _run_generator(kind: str, spec: Json, path: KeyPath, context: Context) -> li
     return yielded
 
 
-def _is_selected(row: ParameterSet, selector: Selector) -> bool:
-    flat = flatten(row.values, into_string_maps=True)
+def _is_selected(row: ParameterSet, selector: Selector, path: KeyPath, context: Context) -> bool:
+    def on_clash(name: str) -> None:
+        if any(requirement.key == name for requirement in selector.requirements):
+            notice_clash(name, (*path, "selector"), context)
+
+    flat = flatten(row.values, into_string_maps=True, on_clash=on_clash)
     allowance().spend(2 * len(flat))
     return selector.matches(flat)
 

@@ -1,12 +1,13 @@
 """The git generator: a parameter set for each directory, or for each map in a file."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from appsetctl.generators.context import Context
 from appsetctl.generators.git_paths import Entry, entries_of, select_directories, select_files
 from appsetctl.generators.git_verdicts import could_match, verdict
-from appsetctl.generators.parameters import flatten, with_values
+from appsetctl.generators.parameters import flatten, notice_clash, with_values
 from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.json import as_floats
 from appsetctl.golang.slug import normalize_name
@@ -20,6 +21,8 @@ from appsetctl.world.git.checkout import Checkout
 from appsetctl.world.git.tree import Tree
 
 __all__ = ["could_match", "generate", "project_error", "verdict"]
+
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class _Found(NamedTuple):
@@ -44,12 +47,15 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
     else:
         find, setting = _files, context.settings.new_file_globbing
     found = tree.remember((find, entries, setting), lambda: find(tree, entries, setting))
-    parameters = _nested_parameters if context.go_template else _flat_parameters
     prefix = spec.get("pathParamPrefix", "")
-    return [
-        with_values(Origin(one.subject, one.name, path, parameters(one, prefix)), spec, context)
-        for one in found
-    ]
+    _notice_signatures(path, context)
+
+    def parameters(one: _Found) -> Json:
+        if context.go_template:
+            return _nested_parameters(one, prefix)
+        return _flat_parameters(one, prefix, lambda name: notice_clash(name, path, context))
+
+    return [with_values(Origin(one.subject, one.name, path, parameters(one)), spec, context) for one in found]
 
 
 def project_error(context: Context) -> ArgoCDError | None:
@@ -57,8 +63,7 @@ def project_error(context: Context) -> ArgoCDError | None:
 
     A git generator looks the project up first: git-directories/unknown-project-fails-the-generator.
     """
-    project = context.application_set.spec.get("template", {}).get("spec", {}).get("project", "")
-    world = context.world
+    project, world = _project(context), context.world
     is_unknown = (
         world.complete and "{{" not in project and project not in ("default", *world.fixtures.projects)
     )
@@ -71,6 +76,18 @@ def project_error(context: Context) -> ArgoCDError | None:
         code="unknown-project",
         key_path=("spec", "template", "spec", "project"),
     )
+
+
+def _project(context: Context) -> str:
+    return str(context.application_set.spec.get("template", {}).get("spec", {}).get("project", ""))
+
+
+def _notice_signatures(path: KeyPath, context: Context) -> None:
+    project = _project(context)
+    if context.world.fixtures.projects.get(project, {}).get("spec", {}).get("signatureKeys"):
+        message = f"the project {project} has signatureKeys, and the commit is taken to be signed"
+        fix = "Check that with `git verify-commit`: an unsigned commit freezes the set."
+        context.notice("signature-unchecked", message, path, fix)
 
 
 def _directories(tree: Tree, entries: tuple[Entry, ...], setting: bool, /) -> list[_Found]:
@@ -96,8 +113,15 @@ def _directory_fields(directory: str) -> dict[str, str]:
 
 
 def _maps_in(file: str, tree: Tree) -> list[Json]:
+    content = Checkout.of(tree).read(file)
+    if content.startswith(_LFS_POINTER):
+        raise CannotPredict(
+            f"{file} is kept in Git LFS, which appsetctl does not read",
+            fix="Keep it in git itself, or exclude it. Without enableLfs, Argo CD fails on it.",
+            location=Location(file, 1),
+        )
     try:
-        value = _parse(Checkout.of(tree).read(file))
+        value = _parse(content)
     except YamlError as error:
         raise ArgoCDError(
             f"unable to parse {file}: {error.message}",
@@ -129,8 +153,8 @@ def _nested_parameters(found: _Found, prefix: str) -> Json:
     return parameters
 
 
-def _flat_parameters(found: _Found, prefix: str) -> Json:
-    parameters: Json = flatten(found.content)
+def _flat_parameters(found: _Found, prefix: str, on_clash: Callable[[str], None]) -> Json:
+    parameters: Json = flatten(found.content, on_clash=on_clash)
     name = f"{prefix}.path" if prefix else "path"
     for field, value in found.path_fields.items():
         parameters[name if field == "path" else f"{name}.{field}"] = value

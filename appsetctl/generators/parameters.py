@@ -1,5 +1,6 @@
 """Steps that several generators take with their parameters."""
 
+from collections.abc import Callable
 from typing import Any
 
 from appsetctl.generators.context import Context
@@ -7,6 +8,7 @@ from appsetctl.golang.fmt import format_value
 from appsetctl.golang.values import StringMap
 from appsetctl.model.errors import AppsetctlError
 from appsetctl.model.parameters import Json, Origin, ParameterSet
+from appsetctl.model.problem import KeyPath
 
 
 def with_values(origin: Origin, spec: Json, context: Context) -> ParameterSet:
@@ -27,10 +29,18 @@ def with_values(origin: Origin, spec: Json, context: Context) -> ParameterSet:
     return ParameterSet(parameters, (origin,))
 
 
-def flatten(parameters: Json, *, into_string_maps: bool = False) -> dict[str, str]:
+def notice_clash(name: str, path: KeyPath, context: Context) -> None:
+    message = f"a dotted key and a nested one are both `{name}`, and Argo CD takes one of them at random"
+    context.notice("random-result", message, path, "Rename one of the two.")
+
+
+def flatten(
+    parameters: Json, *, into_string_maps: bool = False, on_clash: Callable[[str], None] | None = None
+) -> dict[str, str]:
     """Every leaf under its dotted path, printed as Go does. Only untyped maps and lists are opened.
 
-    Selectors also open a map of strings, unless it lies inside a list.
+    Selectors also open a map of strings, unless it lies inside a list. `on_clash` hears of each path that
+    leads to two values.
     """
     flat: dict[str, str] = {}
 
@@ -42,7 +52,9 @@ def flatten(parameters: Json, *, into_string_maps: bool = False) -> dict[str, st
             for index, item in enumerate(value):
                 add(f"{name}.{index}", item, False)
         else:
-            flat[name] = value if type(value) is str else format_value(value)
+            text = value if type(value) is str else format_value(value)
+            if flat.setdefault(name, text) != text and on_clash:
+                on_clash(name)
 
     for name, value in parameters.items():
         add(name, value, into_string_maps)

@@ -6,7 +6,7 @@ from typing import Any
 
 from appsetctl.generators import exports
 from appsetctl.generators.context import Context
-from appsetctl.generators.parameters import flatten, with_values
+from appsetctl.generators.parameters import flatten, notice_clash, with_values
 from appsetctl.generators.stand_in_notice import notice_stand_ins
 from appsetctl.golang.json import as_floats, marshal
 from appsetctl.golang.values import NilRawJsonMap, RawJson, RawJsonMap, deep_equal
@@ -29,7 +29,7 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
     for number, result in enumerate(response.parameters, 1):
         parameters: Json = as_floats(result)
         if not context.go_template:
-            parameters = dict(flatten(parameters))
+            parameters = dict(flatten(parameters, on_clash=lambda name: notice_clash(name, path, context)))
         # The input stays encoded: plugin/input-parameters-are-raw-json.
         raw = NilRawJsonMap() if given is None else RawJsonMap({key: RawJson(given[key]) for key in given})
         parameters["generator"] = {"input": _Input(parameters=raw)}

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.yaml_errors import YamlError
 
 Result = TypeVar("Result")
@@ -14,6 +15,7 @@ NextEvent = Callable[[], Any]
 
 _FORBIDDEN = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
 _UNKNOWN_DIRECTIVE = r"(?:\s|#.*)*+(?<![^\n])%(?!YAML[ \t]+1\.1\s|TAG\s)"
+_BOM, _FOR_BOM = "\ufeff", "\U0010fffd"
 # Go accepts these (`[https://x]`, `"\'"`), and the C parser does not.
 _C_IS_STRICTER = ("found unexpected ':'", "found unknown escape character")
 
@@ -25,6 +27,8 @@ def consume(text: str, consumer: Callable[[NextEvent], Result]) -> Result:
         raise YamlError("found a control character, or bytes that are not UTF-8", line)
     if re.match(_UNKNOWN_DIRECTIVE, text):
         raise YamlError("found a directive other than %YAML 1.1 or %TAG", 1)
+    if _BOM in text[1:]:
+        return _consume_with_inner_boms(text, consumer)
     try:
         if next_event := _c_events(text):
             try:
@@ -39,6 +43,20 @@ def consume(text: str, consumer: Callable[[NextEvent], Result]) -> Result:
         raise _without_excerpt(error) from None
     except UnicodeDecodeError:
         raise YamlError("a tag is not UTF-8") from None
+
+
+def _consume_with_inner_boms(text: str, consumer: Callable[[NextEvent], Result]) -> Result:
+    """Go reads them as letters, and both parsers skip some (git-files/byte-order-mark-in-mid-file)."""
+    if text[0] == _BOM or re.search(f"(?i){_FOR_BOM}|{ord(_FOR_BOM):x}", text):
+        raise BeyondReach("it has stray byte order marks (U+FEFF)")
+
+    def restored(next_event: NextEvent) -> Any:
+        event = next_event()
+        if isinstance(getattr(event, "value", None), str):
+            event.value = event.value.replace(_FOR_BOM, _BOM)
+        return event
+
+    return consume(text.replace(_BOM, _FOR_BOM), lambda next_event: consumer(lambda: restored(next_event)))
 
 
 def _refusing_escaped_slash(next_event: NextEvent, text: str) -> NextEvent:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from ruamel.yaml import YAML
+from ruamel.yaml.reader import Reader
 from ruamel.yaml.scanner import Scanner, ScannerError
 
 _BLANKS = " \t"
@@ -15,10 +16,14 @@ _SEPARATORS = _BLANKS + _BREAKS + "\0"
 def pure_events(text: str) -> Callable[[], Any]:
     yaml = YAML(typ="safe", pure=True)
     yaml.version = (1, 1)
-    yaml.Scanner = _GoScanner
+    yaml.Reader, yaml.Scanner = _GoReader, _GoScanner
     yaml.top_level_block_style_scalar_no_indent_error_1_1 = True
     events = yaml.parse(text)
     return lambda: next(events)
+
+
+class _GoReader(Reader):
+    forward = Reader.forward_1_1  # It counts U+0085, U+2028 and U+2029 as line breaks.
 
 
 class _GoScanner(Scanner):

@@ -89,7 +89,7 @@ class Deletion:
         finally:
             sys.setprofile(earlier)
             allowance().spend(steps * _COST_OF_A_STEP)
-        return results[0] if len(results) == 1 and isinstance(results[0], dict) else document
+        return (results[0] or {}) if len(results) == 1 and isinstance(results[0], dict | None) else document
 
 
 @lru_cache(maxsize=256)

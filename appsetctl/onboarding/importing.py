@@ -15,7 +15,7 @@ from appsetctl.model.problem import Problem
 from appsetctl.onboarding.cluster_items import cluster_item
 from appsetctl.onboarding.forge_import import ForgeImport
 from appsetctl.world.fixtures.clusters import is_listed_cluster
-from appsetctl.world.fixtures.controller import CONFIG_MAP
+from appsetctl.world.fixtures.controller import CONFIG_MAP, MAIN_CONFIG_MAP
 from appsetctl.world.fixtures.credentials import names_a_credential, without_login
 from appsetctl.world.fixtures.fields import invalid, peek
 from appsetctl.world.fixtures.fixtures import API_VERSION, DEFAULT_NAMESPACE, Fixtures
@@ -71,7 +71,7 @@ def _kubernetes_documents(fixtures: Fixtures, problems: list[Problem]) -> Iterat
         yield {**project, "metadata": {"name": name, **namespace}}
     for name, data in sorted(fixtures.config_maps.items()):
         metadata = {"name": name, **namespace}
-        if name == CONFIG_MAP:
+        if name == CONFIG_MAP or (name == MAIN_CONFIG_MAP and data):
             yield {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": dict(data)}
         elif "kind" in data and "apiVersion" in data:
             kept = {key: data[key] for key in DECISION_KEYS if key in data}

@@ -21,6 +21,13 @@ def without_ignored(application_set: ApplicationSet, manifest: Json) -> Json:
         for position, expression in enumerate(rule.get("jqPathExpressions", ())):
             place = (*_RULES, index, "jqPathExpressions", position)
             manifest = _without_selected(manifest, expression, place, applies=applies)
+        if "kind" not in manifest:
+            raise ArgoCDError(
+                "the rule takes away the Application's `kind`, so no existing Application is updated",
+                fix="Narrow it to fields under `spec` or `metadata`.",
+                code="invalid-ignore-rule",
+                key_path=(*_RULES, index),
+            )
     return manifest
 
 

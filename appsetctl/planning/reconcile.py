@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
+from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.model.application import Application
 from appsetctl.model.application_set import ApplicationSet
 from appsetctl.model.outcome import Outcome
@@ -131,18 +132,27 @@ class _Candidates:
 
 
 def _why_idle(application_set: ApplicationSet, controller: Controller) -> str | None:
-    from fnmatch import fnmatchcase
-
     settings, namespace = controller.settings, application_set.namespace
     if settings.dry_run:
         return "the controller runs in dry-run mode"
     if namespace == settings.namespace or settings.watched_namespaces is None:
         return None
-    if any(
-        pattern.startswith("/") or fnmatchcase(namespace, pattern) for pattern in settings.watched_namespaces
-    ):
+    if any(_may_cover(pattern, namespace) for pattern in settings.watched_namespaces):
         return None
     return f"the controller does not watch the namespace {namespace}"
+
+
+def _may_cover(pattern: str, namespace: str) -> bool:
+    """A glob, or a regular expression between slashes. One beyond RE2, as with `(?!`, is taken to match."""
+    from appsetctl.golang.regexp import compile_regexp
+    from appsetctl.golang.wildcard import wildcard_matches
+
+    try:
+        if pattern.startswith("/") and pattern.endswith("/"):
+            return compile_regexp(pattern[1:-1]).matches(namespace)
+        return wildcard_matches(pattern, namespace)
+    except (GoError, BeyondReach):
+        return True
 
 
 def _doubt_about_policy(

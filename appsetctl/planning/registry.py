@@ -9,8 +9,12 @@ from appsetctl.model.cluster import LOCAL_NAME, LOCAL_SERVER, Cluster
 class Registry:
     """Unless it is `complete`, what it does not list is taken to exist."""
 
-    def __init__(self, clusters: Iterable[Cluster], projects: Collection[str], *, complete: bool) -> None:
+    def __init__(
+        self, clusters: Iterable[Cluster], projects: Collection[str], *, complete: bool, local: bool = True
+    ) -> None:
+        """`local`: whether Argo CD may deploy to the cluster that it runs in."""
         self.complete = complete
+        self._local = local
         self._projects = {"default", *projects}
         self._names = {LOCAL_SERVER: LOCAL_NAME}
         self._servers: dict[str, list[str]] = defaultdict(list)
@@ -32,8 +36,12 @@ class Registry:
         name, server = destination.get("name"), destination.get("server")
         if bool(name) == bool(server):
             return f"its destination has {'both a name and' if name else 'neither a name nor'} a server"
-        if name and len(self._servers.get(name, ())) > 1:
-            return f"{len(self._servers[name])} clusters have its destination's name, {name}"
+        servers = self._servers.get(name, []) if name else [str(server).rstrip("/")]
+        enabled = [each for each in servers if self._local or each != LOCAL_SERVER]
+        if servers and not enabled:
+            return "its destination is the local cluster, which argocd-cm switches off"
+        if len(enabled) > 1:
+            return f"{len(enabled)} clusters have its destination's name, {name}"
         if self.complete and not self.lists(destination):
             return f"its destination {name or server} is not a registered cluster"
         return None

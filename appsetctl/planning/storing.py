@@ -40,7 +40,8 @@ class Store:
 
     def created(self, desired: Application) -> Json:
         manifest = without_auto_sync(desired.manifest) if self._rolling else desired.manifest
-        return normalised(manifest, self._release)
+        # An operation is a request for a sync, which takes it away again.
+        return normalised({key: manifest[key] for key in manifest if key != "operation"}, self._release)
 
     def updated(self, desired: Application, live: Json, *, ignoring: bool = True) -> Json:
         """Returns `live` itself if nothing is written."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from appsetctl.manifests.metadata_rules import metadata_faults
+from appsetctl.manifests.spec_rules import spec_faults
 from appsetctl.model.application import Application
 from appsetctl.model.application_set import ApplicationSet
 from appsetctl.model.problem import KeyPath, Problem
@@ -71,6 +72,15 @@ def refusals(application_set: ApplicationSet, application: Application) -> Itera
             f"Kubernetes refuses {_subject(application)}: {fault}",
             application_set.locate((*_TEMPLATE, "metadata", *place), 0),
             fix,
+            application_set.name,
+        )
+    for place, fault in spec_faults(application.spec):
+        yield Problem(
+            "error",
+            "invalid-value",
+            f"Kubernetes refuses {_subject(application)}: {fault}",
+            application_set.locate((*_TEMPLATE, "spec", *place), 0),
+            "Correct the template, the patch or the parameter that it comes from.",
             application_set.name,
         )
 

@@ -36,8 +36,11 @@ class Writer:
         self._masked: dict[str, list[str]] = defaultdict(list)
         self._lost: dict[str, list[str]] = defaultdict(list)
         self._restless: list[str] = []
+        self._synced: list[str] = []
 
     def attempt(self, desired: Application, live: Application | None) -> Write:
+        if "operation" in desired.manifest:
+            self._synced.append(desired.name)
         if live is None:
             return Write(
                 desired, None, self._store.created(desired), False, tuple(refusals(self._set, desired))
@@ -84,6 +87,10 @@ class Writer:
                 "A pre-delete or post-delete finalizer in the template does this: leave it to Argo CD to add."
             )
             found.append(self._problem("warning", "never-settles", message, ("spec", "template"), fix))
+        if self._synced:
+            message = f"the patch sets `operation`: every reconcile starts a sync of {_some(self._synced)}"
+            fix = "Remove it, and use `syncPolicy.automated`."
+            found.append(self._problem("warning", "never-settles", message, ("spec", "templatePatch"), fix))
         return found
 
     def _settled(self, desired: Application, live: Json) -> Json:

@@ -6,6 +6,7 @@ from typing import Any
 from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.utf8 import to_valid
 from appsetctl.golang.yaml_reader import YamlError, load_first
+from appsetctl.golang.yaml_scalars import json_number
 from appsetctl.manifests.decoding import round_trip
 from appsetctl.manifests.json_text import read_values
 from appsetctl.manifests.later_fields import fields_beyond
@@ -14,9 +15,11 @@ from appsetctl.manifests.strategic_merge import MergeError, strategic_merge
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.model.releases import Release
+from appsetctl.render.discarded import check_discarded
 from appsetctl.render.legacy import GO_SPACE
 
 _METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
+_INT64 = range(-(1 << 63), 1 << 63)
 
 
 def parse_patch(text: str, release: Release | None = None) -> Json:
@@ -32,10 +35,10 @@ def parse_patch(text: str, release: Release | None = None) -> Json:
     except BeyondReach as error:
         raise CannotPredict(str(error), fix="Use fewer aliases or less nesting.") from None
     shape = shape_of("application")
-    round_trip(shape, patch)
+    check_discarded(round_trip(shape, patch))
     for too_new in fields_beyond(release, shape, patch) if release else ():
         raise too_new
-    return patch or {}
+    return _with_go_numbers(patch) or {}
 
 
 def apply_patch(application: Json, patch: Json) -> Json:
@@ -57,7 +60,22 @@ def apply_patch(application: Json, patch: Json) -> Json:
     return application | {
         "metadata": {key: metadata[key] for key in _METADATA if key in metadata},
         "spec": decoded["spec"] | {"project": application["spec"]["project"]},
+        **({"operation": decoded["operation"]} if "operation" in decoded else {}),
     }
+
+
+def _with_go_numbers(value: Any) -> Any:
+    """The merge reads an int64 where it can, and else a float: render/patch-values-object-big-numbers."""
+    if isinstance(value, dict):
+        return {key: _with_go_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_go_numbers(item) for item in value]
+    if type(value) is int and value not in _INT64:
+        try:
+            return json_number(float(value))
+        except OverflowError:
+            raise ArgoCDError("it holds a number that is out of range", fix="Put it in quotes.") from None
+    return 0 if type(value) is float and value == 0 else value
 
 
 def _has_null_variable(spec: Json) -> bool:

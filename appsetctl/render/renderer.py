@@ -27,7 +27,8 @@ TEMPLATE_PATH: KeyPath = ("spec", "template")
 PATCH_PATH: KeyPath = ("spec", "templatePatch")
 
 _STEPS_TO_PASS_A_CHARACTER = 0.02
-_STEPS_TO_PATCH_A_VALUE = 3
+_STEPS_TO_PATCH_A_VALUE = 6
+_LEAST_SIZE_OF_AN_APPLICATION = 2048
 
 _Build = Callable[[], tuple[Render, Json]]  # Gives the closure, and the block that it was compiled from.
 
@@ -36,7 +37,7 @@ class _Compiled(NamedTuple):
     source: Any
     render: Render
     steps: float
-    size: int  # As written. Each string pays for what it renders to.
+    size: int  # Of the constant parts. Each template pays for what it renders to.
 
 
 class Renderer:
@@ -173,11 +174,13 @@ class Renderer:
     def _render(self, purpose: str, key_path: KeyPath, source: Any, build: _Build, parameters: Json) -> Any:
         """Compiles once, and pays each time."""
         compiled = self._compiled.get((purpose, key_path))
+        least_size = _LEAST_SIZE_OF_AN_APPLICATION if purpose == "template" else 0
         try:
             if compiled is None or compiled.source is not source:
                 render, block = build()
                 weight = weigh(block)
-                compiled = _Compiled(source, render, weight.values + _steps_of(str(block)), weight.size)
+                size = max(weight.size - _templated_length(block), least_size)
+                compiled = _Compiled(source, render, weight.values + _steps_of(str(block)), size)
                 self._compiled[purpose, key_path] = compiled
             allowance().spend(compiled.steps)
             allowance().keep(compiled.size)
@@ -198,7 +201,13 @@ class Renderer:
 
 def _steps_of(source: str) -> float:
     """Functions and loops pay for themselves. This is for the rest."""
-    return 2 * source.count("{{") + len(source) * _STEPS_TO_PASS_A_CHARACTER
+    return 4 * source.count("{{") + len(source) * _STEPS_TO_PASS_A_CHARACTER
+
+
+def _templated_length(value: Any) -> int:
+    if isinstance(value, dict | list):
+        return sum(map(_templated_length, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str) and "{{" in value else 0
 
 
 def _paid(source: str, text: str) -> str:

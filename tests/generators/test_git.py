@@ -5,11 +5,13 @@ from types import SimpleNamespace
 import pytest
 
 from appsetctl.generators import git
+from appsetctl.generators.context import Context
 from appsetctl.model.errors import ArgoCDError, CannotPredict, MissingData
 from appsetctl.model.problem import Location
 from appsetctl.model.settings import ControllerSettings
 from appsetctl.world.git.clone import Clone
 from appsetctl.world.git.tree import MemoryTree
+from tests.support.fixture_worlds import application_set, world
 from tests.support.real_git import git as run_git
 from tests.support.repositories import Repository
 
@@ -24,7 +26,8 @@ def spec(kind, *patterns):
 
 
 def generate(generator, tree, settings=DEFAULT):
-    context = SimpleNamespace(tree=lambda url, revision: tree, settings=settings, go_template=True)
+    context = Context(application_set(), world())
+    context.tree, context.settings = lambda url, revision: tree, settings
     return git.generate(generator, PATH, context)
 
 

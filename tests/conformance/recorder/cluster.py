@@ -11,6 +11,7 @@ from tests.conformance.recorder.api import ARGO, call, kubernetes
 from tests.conformance.recorder.documents import resources_in
 from tests.conformance.recorder.processes import LabError, wait_for
 
+MAIN_SETTINGS = "argocd-cm"  # Argo CD needs it at all times.
 INFORMER_DELAY = 0.25  # Argo CD reads the cluster through caches, which lag.
 DEFAULT_PROJECT = {
     "apiVersion": "argoproj.io/v1alpha1",
@@ -31,14 +32,16 @@ def holding(case):
     resources += [_plugin_config_map(each["configMap"]) for each in served if each["kind"] == "PluginOutput"]
     projects = {each["metadata"]["name"] for each in resources if each["kind"] == "AppProject"}
     with forge.serving(served):
+        _set_main_settings(settings_in(fixtures, MAIN_SETTINGS))
         for resource in resources if "default" in projects else [*resources, DEFAULT_PROJECT]:
-            create(resource)
+            if resource["metadata"]["name"] != MAIN_SETTINGS:
+                create(resource)
         time.sleep(INFORMER_DELAY)
         yield projects | {"default"}
 
 
-def settings_in(fixtures):
-    named = (each for each in fixtures if each.get("metadata", {}).get("name") == "argocd-cmd-params-cm")
+def settings_in(fixtures, config_map="argocd-cmd-params-cm"):
+    named = (each for each in fixtures if each.get("metadata", {}).get("name") == config_map)
     return next(named, {}).get("data", {})
 
 
@@ -92,6 +95,13 @@ def _plugin_config_map(name):
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": data}
 
 
+def _set_main_settings(data):
+    patch = [{"op": "add", "path": "/data", "value": data}]
+    path = f"/api/v1/namespaces/argocd/configmaps/{MAIN_SETTINGS}"
+    if not (reply := kubernetes("PATCH", path, patch, "application/json-patch+json")).ok:
+        raise LabError(f"the API server refuses a fixture: {reply.json['message']}")
+
+
 def _wipe():
     """Deletes in etcd, since nothing runs that would honour the finalizers."""
     for prefix in ("argoproj.io/applicationsets/", "argoproj.io/", "cluster.open-cluster-management.io/"):
@@ -99,5 +109,5 @@ def _wipe():
         if call(api.ETCD, "POST", "/v3/kv/deleterange", {"key": key, "range_end": end}).json.get("deleted"):
             time.sleep(0.05)
             wait_for("the controller", controller_is_idle)
-    for plural, kept in (("secrets", "argocd-secret"), ("configmaps", "argocd-cm")):
+    for plural, kept in (("secrets", "argocd-secret"), ("configmaps", MAIN_SETTINGS)):
         kubernetes("DELETE", f"/api/v1/namespaces/argocd/{plural}?fieldSelector=metadata.name!={kept}")

@@ -1,0 +1,28 @@
+"""What the API server refuses in an Application's spec, though Argo CD's own types can hold it."""
+
+import re
+from collections.abc import Iterator
+
+from appsetctl.manifests.shapes import shape_of
+from appsetctl.manifests.wording import dotted, type_name
+from appsetctl.model.parameters import Json
+from appsetctl.model.problem import KeyPath
+
+
+def spec_faults(spec: Json) -> Iterator[tuple[KeyPath, str]]:
+    """Each reason for which the API server refuses this spec, with its place in it."""
+    hydrator = spec.get("sourceHydrator", {})
+    if hydrator:
+        rule, path = shape_of("application", "syncSource").fields["path"], hydrator["syncSource"]["path"]
+        if not re.search(str(rule.pattern), path):
+            yield ("sourceHydrator", "syncSource", "path"), f"its syncSource.path must be {rule.description}"
+    sources: list[tuple[KeyPath, Json]] = [
+        (("source",), spec.get("source", {})),
+        (("sourceHydrator", "drySource"), hydrator.get("drySource", {})),
+        *((("sources", index), source) for index, source in enumerate(spec.get("sources", ()))),
+    ]
+    for place, source in sources:
+        values = source.get("helm", {}).get("valuesObject", {})
+        if not isinstance(values, dict):
+            place = (*place, "helm", "valuesObject")
+            yield place, f"its {dotted(place)} must be a map, not {type_name(values)}"
