@@ -17,7 +17,7 @@ appsetctl explain shop-staging
 
 appsetctl explain shop --why-not environments/demo
 
-appsetctl explain shop --eval '{{ .path.basename | upper }}'"""
+appsetctl explain shop --eval '{{ upper .path.basename }}'"""
 
 
 def register(app: typer.Typer) -> None:
@@ -27,7 +27,9 @@ def register(app: typer.Typer) -> None:
 @with_inputs
 def explain(
     inputs: Inputs,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="An Application or an ApplicationSet.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="An Application or an ApplicationSet, or NAMESPACE/NAME.")
+    ],
     why_not: Annotated[
         str | None,
         typer.Option(

@@ -12,6 +12,7 @@ from appsetctl.golang.yaml_reader import load_first, steps_to_parse
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json, Origin, ParameterSet
 from appsetctl.model.problem import KeyPath
+from appsetctl.world.fixtures.credentials import without_login
 
 _LONGEST_NAME = 60
 
@@ -77,5 +78,5 @@ def _name(values: Json) -> str:
     """An element has no name of its own, so its first few plain values stand for one."""
     plain = [item for item in values.items() if not isinstance(item[1], dict | list)]
     shown = plain or list(flatten(values).items())
-    text = ", ".join(f"{key}={format_value(value)}" for key, value in shown[:3])
+    text = without_login(", ".join(f"{key}={format_value(value)}" for key, value in shown[:3]), "***@")
     return f"{{{text}}}" if len(text) <= _LONGEST_NAME else f"{{{text[:_LONGEST_NAME]}…}}"

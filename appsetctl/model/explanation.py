@@ -9,6 +9,7 @@ from appsetctl.model.policy import Policy
 from appsetctl.model.problem import KeyPath, Location, Problem
 
 Status = Literal["generated", "frozen", "unknown"]
+State = Literal["ran", "failed", "unknown", "not run"]
 Maker = Literal["template", "generator template", "templatePatch", "controller"]
 
 
@@ -37,11 +38,12 @@ class Branch(NamedTuple):
     """A generator and those below it."""
 
     generator: Generator
-    state: Literal["ran", "failed", "not run"]
-    reason: str | None  # Why it failed, or did not run.
+    state: State
+    reason: str | None  # For every state but `ran`.
     runs: int
     passages: tuple[Passage, ...]
     selected: int  # How many of them pass its entry's `selector`.
+    left_out: tuple[tuple[str, str], ...]  # What it saw and did not yield, and why.
     children: tuple["Branch", ...]
 
 
@@ -58,7 +60,7 @@ class Parameter(NamedTuple):
     value: Any
     origin: str
     location: Location | None  # Where its value is written, if that is in the set.
-    read: bool  # The template or the patch names it.
+    read: bool  # A template or a merge key of the set names it.
     overrides: tuple[tuple[str, Any], ...]  # The origins that lost, with their values.
 
 
@@ -81,7 +83,7 @@ class Deletion(NamedTuple):
     held_back_by: str | None
     cascading: int  # How many of them take their workloads along.
     notes: tuple[str, ...]
-    outlives_set: str | None  # How they can survive the deletion of the set.
+    outlives_set: bool  # They stay if the set is deleted in the background.
 
 
 class ApplicationExplanation(NamedTuple):
@@ -103,6 +105,7 @@ class SetExplanation(NamedTuple):
     status: Status
     applications: tuple[str, ...]
     generators: tuple[Branch, ...]
+    read: tuple[KeyPath, ...]  # The parameters that its templates and merge keys name.
     sample: str | None  # The first parameter set that fails to render, or else the first.
     parameters: tuple[Parameter, ...]  # The sample's.
     deletion: Deletion

@@ -68,6 +68,7 @@ def _branch(branch: Branch) -> Json:
         "runs": branch.runs,
         "yielded": len(branch.passages),
         "selected": branch.selected,
+        "leftOut": [{"from": subject, "reason": reason} for subject, reason in branch.left_out],
         "generators": list(map(_branch, branch.children)),
         "parameterSets": list(map(_passage, branch.passages)),
     }

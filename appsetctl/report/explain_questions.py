@@ -70,8 +70,9 @@ def evaluation_lines(evaluations: Sequence[Evaluation]) -> Iterator[Line]:
     """One result stands alone, so that it reads like the field that it would fill."""
     if not evaluations:
         yield Line([("No parameter set reaches the template, so there is nothing to try it on.", "")])
-    elif len(evaluations) == 1 and evaluations[0].result is not None:
-        yield from (Line([(text, "")], hang=None) for text in evaluations[0].result.split("\n"))
+    elif len(evaluations) == 1:
+        result = evaluations[0].result  # An error is among the problems.
+        yield from (Line([(text, "")], hang=None) for text in ([] if result is None else result.split("\n")))
     else:
         shown, hidden = folded(sorted(evaluations, key=lambda each: not each.error), _MOST_RESULTS)
         yield from columns(list(map(_evaluated, shown)), 0)

@@ -26,13 +26,14 @@ from appsetctl.report.explain_parts import (
 )
 from appsetctl.report.explain_questions import evaluation_lines, why_not_lines
 from appsetctl.report.explain_tree import tree_lines
-from appsetctl.report.lines import Line, render_lines
+from appsetctl.report.lines import Line, Span, render_lines
 from appsetctl.report.terminal import Terminal
 from appsetctl.report.wording import counted
 
 _MOST_UNREAD = 12  # Parameters of one origin that no template names.
 _MOST_FIELDS = 150
 _MOST_TEXT_LINES = 8
+_SHORT_MAKERS = {"generator template": "generator", "templatePatch": "patch"}
 _SAME_FOR_ALL = (("apiVersion",), ("kind",), ("metadata", "ownerReferences"))
 
 
@@ -54,9 +55,11 @@ def _set(explained: SetExplanation, *, with_sample: bool) -> Iterator[Line]:
     else:
         yield Line([(f"generates {counted(len(explained.applications), 'Application')}", "")], 2)
     yield from heading("Generators")
-    yield from tree_lines(explained.generators) if explained.generators else [Line([("none", "")], 2)]
+    yield from tree_lines(explained.generators, explained.read)
+    if not explained.generators:
+        yield Line([("none", "")], 2)
     if explained.parameters and with_sample:
-        yield from heading(f"Parameters of {explained.sample}")
+        yield from heading("Parameters, for example")
         yield from _parameters(explained.parameters)
     yield from _deletion(explained.deletion, of_set=True)
 
@@ -102,19 +105,20 @@ def _parameters(parameters: Sequence[Parameter]) -> Iterator[Line]:
 def _parameter(parameter: Parameter) -> Remarked:
     remarks = [f"line {parameter.location.line}"] if parameter.location else []
     remarks += [f"over {literal(value)} from {origin}" for origin, value in parameter.overrides]
-    return Remarked(
-        [(f"{key_name(parameter.path)}: ", ""), (literal(parameter.value), "green")], ", ".join(remarks)
-    )
+    name_style, value_style = ("", "green") if parameter.read else ("dim", "dim")
+    spans = [(f"{key_name(parameter.path)}: ", name_style), (literal(parameter.value), value_style)]
+    return Remarked(spans, ", ".join(remarks))
 
 
 def _fields(fields: Sequence[Field]) -> Iterator[Line]:
     shown, hidden = folded(fields, _MOST_FIELDS)
-    for field, line in zip(shown, columns(list(map(_field, shown)), 2), strict=True):
-        yield line
+    room = max((len(_maker(field)) for field in shown), default=0) + 2
+    for field in shown:
+        yield Line([(_maker(field).ljust(room), "dim"), *_field(field)], 2, hang=room + 2)
         if _is_block(field.value):
             texts, further = folded(field.value.rstrip("\n").split("\n"), _MOST_TEXT_LINES)
-            yield from (Line([(cut(text), "green")], 6) for text in texts)
-            yield from more(further, 6, "lines")
+            yield from (Line([(cut(text), "green")], room + 4) for text in texts)
+            yield from more(further, room + 4, "lines")
     yield from more(hidden, 2, "fields")
 
 
@@ -122,46 +126,47 @@ def _is_block(value: object) -> bool:
     return isinstance(value, str) and "\n" in value.rstrip("\n")
 
 
-def _field(field: Field) -> Remarked:
-    remark: str = field.maker
-    if field.location:
-        remark += f" line {field.location.line}"
+def _maker(field: Field) -> str:
+    maker = _SHORT_MAKERS.get(field.maker, field.maker)
+    return f"{maker}:{field.location.line}" if field.location else maker
+
+
+def _field(field: Field) -> Iterator[Span]:
+    yield f"{key_name(field.path)}: ", ""
+    yield "|" if _is_block(field.value) else literal(field.value), "green"
     if field.template and not _is_block(field.template):
-        remark += f": {cut(field.template.strip(), 100)}"
+        yield f"  ← {cut(field.template.strip(), 100)}", "cyan"
     if field.note:
-        remark += f" ({field.note})"
-    value = "|" if _is_block(field.value) else literal(field.value)
-    return Remarked([(f"{key_name(field.path)}: ", ""), (value, "green")], remark)
+        yield f"  ({field.note})", "dim"
 
 
 def _deletion(deletion: Deletion, *, of_set: bool) -> Iterator[Line]:
     yield from heading("Deletion")
-    yield Line([("policy ", ""), (deletion.policy, "bold"), (f": {deletion.policy_reason}", "")], 2)
-    if not deletion.policy_is_known and deletion.policy != Policy.SYNC:
-        doubt = "any policy on the controller overrules it, and none was given (see --policy)"
-        yield Line([(doubt, "yellow")], 4)
+    doubt = "" if deletion.policy_is_known else ", unless the controller has a policy (see --policy)"
+    doubt_style = "dim" if deletion.policy == Policy.SYNC else "yellow"
+    policy = [("policy ", ""), (deletion.policy, "bold"), (f": {deletion.policy_reason}", "")]
+    yield Line([*policy, (doubt, doubt_style)], 2)
     if not deletion.applications:
         return
     cost = (_cost(deletion, of_set), "bold red" if deletion.cascading else "")
+    spared = (f"nothing is deleted ({deletion.held_back_by})", "green")
     dropped = "if the generators yield nothing: " if of_set else "if the generators drop it: "
-    if deletion.held_back_by:
-        yield Line([(dropped, ""), (f"nothing is deleted ({deletion.held_back_by})", "green")], 2)
-    else:
-        yield Line([(dropped, ""), cost], 2)
-    yield Line([("if the set is deleted, under any policy: ", ""), cost], 2)
+    yield Line([(dropped, ""), spared if deletion.held_back_by else cost], 2)
     if deletion.outlives_set:
-        yield Line(
-            [(f"but if it is deleted in the background, as kubectl does, {deletion.outlives_set}", "")], 4
-        )
+        orphaned = ("nothing else is deleted (the set's finalizer, and the policy)", "green")
+        yield Line([("if the set is deleted in the background, as by kubectl: ", ""), orphaned], 2)
+        yield Line([("if it is deleted in the foreground, as by pruning, expect the worst: ", ""), cost], 2)
+    else:
+        despite = "" if deletion.policy.deletes else ", whatever the policy"
+        yield Line([(f"if the set is deleted{despite}: ", ""), cost], 2)
     yield from (Line([(note, "dim")], 2) for note in deletion.notes)
 
 
 def _cost(deletion: Deletion, of_set: bool) -> str:
     number, cascading = deletion.applications, deletion.cascading
-    subject = counted(number, "Application") if of_set else "it"
+    subject = counted(number, "Application") if of_set else "the Application"
     verb, their = ("is", "its") if number == 1 else ("are", "their")
     if not cascading:
         return f"{subject} {verb} deleted, but not {their} workloads"
-    return (
-        f"{subject} {verb} deleted, {'' if cascading == number else f'{cascading:,} '}with {their} workloads"
-    )
+    some = "" if cascading == number else f"{cascading:,} "
+    return f"{subject} {verb} deleted, {some}with {their} workloads"

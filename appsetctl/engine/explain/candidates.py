@@ -1,15 +1,16 @@
 """What one run of a generator knows of a thing that the user names."""
 
+import os
 import posixpath
-from collections.abc import Iterable, Iterator
-from importlib import import_module
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from appsetctl.engine.explain.rejections import LISTERS, git_rejection, rejected_names, tree_of
 from appsetctl.engine.explain.trace import Row, Trace
 from appsetctl.engine.explain.values import leaves, plain
 from appsetctl.generators.context import Run
-from appsetctl.generators.git_verdicts import verdict
 from appsetctl.golang.fmt import format_value
 from appsetctl.manifests.wording import near_name
 from appsetctl.model.cluster import LOCAL_NAME, LOCAL_SERVER
@@ -19,14 +20,7 @@ from appsetctl.world.git.checkout import Checkout
 from appsetctl.world.git.tree import DIRECTORY, Tree
 
 _MOST_PATHS = 20  # Of those that end in a bare name, or lie in a directory.
-
-# The generators that list things outside git: their module, and what they list.
-_LISTERS = {
-    "clusters": ("clusters", "cluster"),
-    "clusterDecisionResource": ("cluster_decision", "cluster"),
-    "pullRequest": ("pull_request", "pull request"),
-    "scmProvider": ("scm_provider", "repository"),
-}
+_BEFORE_THE_NUMBER = r"^(?:[#!]|https?://.*/(?=\d+$))"  # Of a pull request, also by its address.
 
 
 class Knowledge(NamedTuple):
@@ -61,16 +55,19 @@ class Thing:
             kind = str(run.path[-1])
             if kind == "git":
                 self._known[key] = self._in_git(run)
-            elif kind in _LISTERS:
-                self._known[key] = self._in_listing(run, *_LISTERS[kind])
+            elif kind in LISTERS:
+                self._known[key] = self._in_listing(run, LISTERS[kind][1])
             else:
                 what = "element" if kind == "list" else "result"
-                self._known[key] = Knowledge(frozenset(), {}, f"no {what} has that value")
+                rows = (plain(self._trace.yielded(each.origins[0])) for each in run.yielded)
+                near = near_name(
+                    self.name, {text for row in rows for _, text in leaves(row) if type(text) is str}
+                )
+                self._known[key] = Knowledge(frozenset(), {}, f"no {what} has that value{_suggestion(near)}")
         return self._known[key]
 
-    def _in_listing(self, run: Run, module: str, noun: str) -> Knowledge:
-        rejections = import_module(f"appsetctl.generators.{module}").rejections
-        rejected: dict[str, str] = rejections(run.spec, run.path, self._trace.context)
+    def _in_listing(self, run: Run, noun: str) -> Knowledge:
+        rejected = rejected_names(self._trace, run)
         listed = [*(each.origins[0].name for each in run.yielded), *rejected]
         wanted = {self.name, *self._other_names(noun, run)}
         names = wanted | {n for n in listed if noun == "repository" and n.partition("/")[0] in wanted}
@@ -79,7 +76,7 @@ class Thing:
         return Knowledge(
             frozenset(names),
             {f"{noun} {name}": reason for name, reason in rejected.items() if name in names},
-            f"the fixtures list no such {noun}{_suggestion(self.name, listed)}",
+            f"the fixtures list no such {noun}{_suggestion(near_name(self.name, listed))}",
         )
 
     def _other_names(self, noun: str, run: Run) -> Iterator[str]:
@@ -95,7 +92,7 @@ class Thing:
             pulls = fixtures.pull_requests.get(
                 (provider, repository_name(provider, run.spec[provider]).lower())
             )
-            yield f"#{self.name.lstrip('#!')}"
+            yield f"#{re.sub(_BEFORE_THE_NUMBER, '', self.name)}"
             yield from (f"#{pull.number}" for pull in pulls or () if pull.branch == self.name)
         else:
             for each in (each for listing in fixtures.organizations.values() for each in listing):
@@ -103,30 +100,43 @@ class Thing:
                     yield each.name
 
     def _in_git(self, run: Run) -> Knowledge:
-        url = run.spec.get("repoURL", "")
-        tree = self._trace.context.tree(url, run.spec.get("revision", ""))
-        settings, checkout = self._trace.world.settings, Checkout.of(tree)
+        url, tree = run.spec.get("repoURL", ""), tree_of(self._trace, run)
+        checkout = Checkout.of(tree)
         written = posixpath.normpath(self.name.replace("\\", "/")).strip("/")
         paths = tree.remember(("paths meant by", self.name, url), lambda: self._paths(written, url, tree))
-        yielded = [each.origins[0].name for each in run.yielded]
+        yielded = {each.origins[0].name for each in run.yielded}
         if not paths:
-            folder = posixpath.dirname(written)
-            beside = [posixpath.join(folder, name) for name in tree.listing(folder)]
-            absent = "git has no such path (it is absent, ignored, or an empty directory)"
-            return Knowledge(frozenset([written]), {}, absent + _suggestion(written, [*beside, *yielded]))
-        names, rejected = set(paths), {}
+            return Knowledge(frozenset([written]), {}, self._why_absent(written, run, tree, yielded))
+        names, subjects = set(paths), []
         for path in paths:
-            is_directory = checkout.kind(path) is DIRECTORY
-            subjects = [path]
-            if is_directory and not run.spec.get("directories"):
-                inside = {name for name in yielded if name.startswith(f"{path}/")}
+            if checkout.kind(path) is not DIRECTORY or run.spec.get("directories"):
+                subjects.append(path)
+            elif inside := {name for name in yielded if name.startswith(f"{path}/")}:
                 names |= inside
-                subjects = [] if inside else _files_in(tree, path) or subjects
-            for subject in (each for each in subjects if each not in yielded):
-                is_directory = checkout.kind(subject) is DIRECTORY
-                reason = verdict(run.spec, subject, is_directory, tree, settings) or "it holds an empty list"
-                rejected[f"{'directory' if is_directory else 'file'} {subject}"] = reason
+            else:
+                subjects += _files_in(tree, path) or [path]
+        rejected = dict(
+            git_rejection(self._trace, run, path, is_directory=checkout.kind(path) is DIRECTORY)
+            for path in subjects
+            if path not in yielded
+        )
         return Knowledge(frozenset(names), rejected, "")
+
+    def _why_absent(self, written: str, run: Run, tree: Tree, yielded: set[str]) -> str:
+        url, revision = run.spec.get("repoURL", ""), run.spec.get("revision") or "HEAD"
+        repositories = self._trace.world.repositories
+        clone = repositories.clone_for(url)
+        from_here = clone and path_within(clone.root, self._cwd / self.name)
+        places = [place for place in (written, from_here) if place and not place.startswith("..")]
+        if clone and any(os.path.lexists(clone.root / place) for place in places):
+            if repositories.follows_target(url, revision, clone):
+                return "it is on disk, but git would not commit it: it is ignored, or holds no file"
+            return f"it is on disk, but not in {revision}, which the generator reads"
+        # Whole paths are alike by their common folders alone, so only the last names are compared.
+        folder, name = posixpath.split(written)
+        known = [*sorted(yielded), *(posixpath.join(folder, each) for each in tree.listing(folder))]
+        by_name = {posixpath.basename(path): path for path in known}
+        return f"{revision} has no such path{_suggestion(by_name.get(near_name(name, by_name) or ''))}"
 
     def _paths(self, written: str, url: str, tree: Tree) -> list[str]:
         """From the repository's root, else from the current folder, else wherever a path ends so."""
@@ -143,6 +153,5 @@ def _files_in(tree: Tree, directory: str) -> list[str]:
     return sorted(files, key=lambda path: (path.count("/"), path))[:_MOST_PATHS]
 
 
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    near = near_name(name, known)
+def _suggestion(near: str | None) -> str:
     return f"; did you mean {near}?" if near else ""

@@ -7,6 +7,7 @@ from appsetctl.engine.generation import registry_of
 from appsetctl.model.application import Application
 from appsetctl.model.application_set import ApplicationSet
 from appsetctl.model.explanation import Deletion
+from appsetctl.model.plan import Change
 from appsetctl.planning.controller import Cause, Controller
 from appsetctl.planning.pruning import why_applications_survive
 from appsetctl.planning.reconcile import Job, reconcile
@@ -30,7 +31,9 @@ def deletion_of(trace: Trace, applications: Sequence[Application]) -> Deletion:
     job = Job(trace.outcome._replace(applications=others), live, _Supposed(), controller)
     result = reconcile(job, lambda key: None)
     deletes = [change for change in (*result.changes, *result.withheld) if change.action == "delete"]
-    notes = [*_about_finalizers(application_set, applications), *(n for each in deletes for n in each.notes)]
+    notes = [
+        note for change in deletes for note in (*_about_finalizer(application_set, change), *change.notes)
+    ]
     return Deletion(
         *settings.policy_for(application_set),
         policy_is_known=settings.policy_is_known,
@@ -38,17 +41,16 @@ def deletion_of(trace: Trace, applications: Sequence[Application]) -> Deletion:
         held_back_by=deletes[0].held_back_by if deletes else None,
         cascading=sum(change.cascade for change in deletes),
         notes=tuple(dict.fromkeys(notes)),
-        outlives_set=why_applications_survive(application_set, "background", settings),
+        outlives_set=bool(why_applications_survive(application_set, "background", settings)),
     )
 
 
-def _about_finalizers(application_set: ApplicationSet, applications: Sequence[Application]) -> Iterator[str]:
+def _about_finalizer(application_set: ApplicationSet, delete: Change) -> Iterator[str]:
     preserves = application_set.spec.get("syncPolicy", {}).get("preserveResourcesOnDeletion")
-    for application in applications:
-        if not application.resources_finalizers:
-            because = ", because of preserveResourcesOnDeletion" if preserves else ""
-            yield f"without a resources finalizer{because}, the workloads stay"
-        elif preserves:
-            yield "a resources finalizer in the template or the patch defeats preserveResourcesOnDeletion"
-        else:
-            yield "the resources finalizer is what deletes the workloads"
+    if not Application(delete.before or {}).resources_finalizers:
+        because = "preserveResourcesOnDeletion is set" if preserves else "the template does not list it"
+        yield f"the workloads stay, for lack of a resources finalizer: {because}"
+    elif delete.cascade and preserves:
+        yield "a resources finalizer in the template or the patch defeats preserveResourcesOnDeletion"
+    elif delete.cascade:
+        yield "the resources finalizer is what deletes the workloads"

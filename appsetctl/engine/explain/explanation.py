@@ -1,15 +1,18 @@
 """`explain`: an Application or a set, by its name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
 
 from appsetctl.engine.bounds import bounded_run
 from appsetctl.engine.explain.deletion import deletion_of
 from appsetctl.engine.explain.evaluation import evaluate
 from appsetctl.engine.explain.fields import FieldSources
-from appsetctl.engine.explain.lookup import find
-from appsetctl.engine.explain.provenance import parameters_of
+from appsetctl.engine.explain.lookup import Match, find
+from appsetctl.engine.explain.provenance import parameters_of, read_paths
 from appsetctl.engine.explain.trace import Row, Trace
 from appsetctl.engine.explain.tree import branches, way_to
+from appsetctl.engine.explain.values import without_logins
 from appsetctl.engine.explain.why_not import why_not as find_why_not
 from appsetctl.engine.generation import inventory_gaps
 from appsetctl.engine.project import Project
@@ -18,7 +21,9 @@ from appsetctl.model.differences import ABSENT, differences, dotted
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.explanation import ApplicationExplanation, Explanation, SetExplanation
 from appsetctl.model.outcome import ExitCode, worst
+from appsetctl.model.problem import Problem
 from appsetctl.planning.storing import Store
+from appsetctl.workspace.inventory import Inventory
 
 MAX_NAMESAKES = 10  # Applications of one name that are explained, for each set.
 
@@ -30,12 +35,10 @@ def explain(
     """Only the sets concerned decide the exit code. Raises CannotPredict if nothing has the name."""
     if any(text is not None and not text.strip() for text in (why_not, template)):
         raise CannotPredict("--why-not and --eval cannot be empty", fix="Check the quoting.", code="usage")
-    matches = find(name, project)
-    gaps = list(inventory_gaps(project.inventory))
-    problems = [*project.world_problems(project.world), *gaps]
+    matches = find(name, project, why_not)
+    problems = [*project.world_problems(project.world), *_gaps(project.inventory, matches)]
     problems += [p for m in matches for p in (*m.trace.outcome.problems, *m.trace.faults.values())]
     exit_codes = [_exit_code(match.trace) for match in matches]
-    exit_codes += [ExitCode.NO_PREDICTION for gap in gaps if gap.severity == "error"]
     result = Explanation()
     if why_not is not None:
         result = result._replace(why_not=tuple(find_why_not(why_not, m.trace, project.cwd) for m in matches))
@@ -49,7 +52,20 @@ def explain(
             tuple(_of_set(match.trace) for match in matches if match.is_the_set),
             tuple(_of_application(m.trace, row) for m in matches for row in m.rows[:MAX_NAMESAKES]),
         )
-    return result._replace(problems=tuple(problems), exit_code=worst(*exit_codes))
+    return cast(
+        "Explanation", without_logins(result._replace(problems=tuple(problems), exit_code=worst(*exit_codes)))
+    )
+
+
+def _gaps(inventory: Inventory, matches: list[Match]) -> list[Problem]:
+    """What was not loaded takes nothing from this answer, unless it reshapes a set concerned."""
+    files = {match.trace.application_set.file for match in matches}
+    paths = {found.path for found in inventory.sets if found.document.file in files}
+    concerned = inventory._replace(unbuilt=[each for each in inventory.unbuilt if each.alters & paths])
+    return [
+        replace(gap, severity="warning") if gap.severity == "error" else gap
+        for gap in inventory_gaps(concerned)
+    ]
 
 
 def _exit_code(trace: Trace) -> ExitCode:
@@ -66,6 +82,7 @@ def _of_set(trace: Trace) -> SetExplanation:
         outcome.status,
         tuple(application.name for application in outcome.applications),
         branches(trace),
+        read_paths(trace),
         sample.live.describe() if sample else None,
         tuple(parameters_of(trace, sample)) if sample else (),
         deletion_of(trace, outcome.applications),

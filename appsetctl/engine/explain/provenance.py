@@ -19,7 +19,7 @@ def parameters_of(trace: Trace, row: Row) -> Iterator[Parameter]:
     """In the order of their origins."""
     origins = row.live.origins
     by_rank = sorted(origins, key=_rank, reverse=True)
-    read = _read_paths(trace, row)
+    read = read_paths(trace)
     found = []
     for path, value in leaves(plain(row.values), into_lists=False):
         offers = [(origin, _offer(trace, origin, path, value)) for origin in by_rank]
@@ -43,11 +43,14 @@ def _rank(origin: Origin) -> list[int]:
 
 
 def _offer(trace: Trace, origin: Origin, path: KeyPath, final: Any) -> Any:
-    value = at(trace.yielded(origin), path)
-    if value is ABSENT:
-        return value
+    """What the origin gave for a parameter. Its path may lead into raw JSON, which `plain` opens."""
+    value: Any = trace.yielded(origin)
+    for key in path:
+        value = at(value if isinstance(value, dict) else plain(value), (key,))
+        if value is ABSENT:
+            return value
     is_printed = isinstance(final, str) and not trace.application_set.go_template  # A matrix does that.
-    return format_value(value) if is_printed else plain(value)
+    return format_value(value) if is_printed and plain(value) != final else plain(value)
 
 
 def _source(trace: Trace, origin: Origin, path: KeyPath) -> tuple[str, Location | None]:
@@ -75,15 +78,11 @@ def _intruder(trace: Trace, row: Row, path: KeyPath, value: Any) -> str:
     return "a write by another parameter set or its template, into a map that they share"
 
 
-def _read_paths(trace: Trace, row: Row) -> set[KeyPath]:
-    spec = trace.application_set.spec
-    written = [spec.get("template"), row.run.spec.get("template"), spec.get("templatePatch")]
-    texts = {
-        text
-        for path, value in leaves(written)
-        for text in (*path, value)
-        if isinstance(text, str) and "{{" in text
-    }
-    if trace.application_set.go_template:
-        return {path for text in texts for path in field_paths(text)}
-    return {(name,) for text in texts for name in placeholders(text)}
+def read_paths(trace: Trace) -> tuple[KeyPath, ...]:
+    """The parameters that a merge key, a template or the patch names."""
+    paths: list[KeyPath] = [(key,) for node in trace.nodes for key in node.spec.get("mergeKeys") or ()]
+    is_go = trace.application_set.go_template
+    texts = (text for path, value in leaves(trace.application_set.spec) for text in (*path, value))
+    for text in dict.fromkeys(text for text in texts if isinstance(text, str) and "{{" in text):
+        paths += field_paths(text) if is_go else [(name,) for name in placeholders(text)]
+    return tuple(dict.fromkeys(paths))

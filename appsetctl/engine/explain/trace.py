@@ -88,6 +88,11 @@ class Trace:
         """A fresh one, to try things on copies of the parameters."""
         return Renderer(self.application_set, self.world.settings.release)
 
+    def varies(self, path: KeyPath) -> bool:
+        """Whether a matrix renders the generator differently from run to run."""
+        passes = self.passes.get(path, [])
+        return any(each.run.spec != passes[0].run.spec for each in passes)
+
     def rows_at(self, path: KeyPath) -> list[Row]:
         return [row for each in self.passes.get(path, ()) for row in each.rows]
 

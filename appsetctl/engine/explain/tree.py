@@ -1,14 +1,15 @@
 """The generator tree, with what passed through it."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
+from appsetctl.engine.explain.rejections import left_out
 from appsetctl.engine.explain.trace import Row, Trace, parent_of
 from appsetctl.engine.explain.values import plain, starts_with
 from appsetctl.generators.selector import parse_selector
 from appsetctl.generators.walk import COMBINING, Node
 from appsetctl.model.errors import AppsetctlError, ArgoCDError
-from appsetctl.model.explanation import Branch, Generator, Passage, Step
+from appsetctl.model.explanation import Branch, Generator, Passage, State, Step
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
 
@@ -34,22 +35,21 @@ def generator_of(trace: Trace, node: Node) -> Generator:
     return Generator(node.path, ", ".join(filter(None, parts)), trace.application_set.locate(node.path, 0))
 
 
-def state_of(trace: Trace, node: Node) -> tuple[Literal["ran", "failed", "not run"], str | None]:
+def state_of(trace: Trace, node: Node) -> tuple[State, str | None]:
     if not trace.generators_ran:
         return "not run", "the set is not accepted as it is written"
     for error in trace.generator_errors:
         culprit = _culprit(trace, error)
-        if culprit == node.path:
-            return "failed", error.message
         if culprit and starts_with(culprit, node.path):
-            return "failed", "one of its generators fails"
+            state: State = "failed" if isinstance(error, ArgoCDError) else "unknown"
+            return state, error.message if culprit == node.path else f"see its {culprit[-1]} generator"
     if trace.passes.get(node.path):
         return "ran", None
     parent = next((each for each in trace.nodes if each.path == parent_of(node.path)), None)
     state, reason = state_of(trace, parent) if parent else ("failed", None)
     if state == "ran":
         return "not run", "the matrix's first generator leaves nothing"
-    return "not run", reason if state == "not run" else "an error comes first"
+    return "not run", reason if state == "not run" else "an earlier generator has no result"
 
 
 def _branch(trace: Trace, node: Node) -> Branch:
@@ -60,6 +60,7 @@ def _branch(trace: Trace, node: Node) -> Branch:
         runs=len(trace.passes.get(node.path, ())),
         passages=tuple(map(_passage, rows)),
         selected=sum(row.selected for row in rows),
+        left_out=tuple(left_out(trace, node).items()),
         children=branches(trace, node.path),
     )
 

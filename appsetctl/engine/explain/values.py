@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from appsetctl.golang.fmt import format_value
@@ -9,7 +10,8 @@ from appsetctl.golang.values import Struct
 from appsetctl.model.differences import ABSENT
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.parameters import Json
-from appsetctl.model.problem import KeyPath
+from appsetctl.model.problem import KeyPath, Problem
+from appsetctl.world.fixtures.credentials import without_login
 
 MAX_VALUES = 10_000_000  # In all the copies made for one set.
 MAX_DEPTH = 120  # A template can put a map inside itself.
@@ -52,6 +54,21 @@ def plain(value: Any) -> Any:
     if isinstance(value, float) and math.isfinite(value):
         return int(value) if value.is_integer() and abs(value) < 1e21 else value
     return value if value is None or isinstance(value, str | int) else format_value(value)
+
+
+def without_logins(value: Any) -> Any:
+    """An explanation, or any part of one. A set or a file in git may hold a token in an address."""
+    if isinstance(value, str):
+        return without_login(value, "***@") if "@" in value else value
+    if isinstance(value, dict):
+        return {without_logins(key): without_logins(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(without_logins, value))
+    if isinstance(value, tuple):
+        return getattr(type(value), "_make", tuple)(map(without_logins, value))
+    if isinstance(value, Problem):
+        return replace(value, message=without_logins(value.message), fix=without_logins(value.fix))
+    return value
 
 
 def at(value: Any, path: KeyPath) -> Any:

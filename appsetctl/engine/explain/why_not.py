@@ -10,6 +10,7 @@ from appsetctl.generators.walk import COMBINING, Node
 from appsetctl.model.explanation import Finding, WhyNot
 
 _ORDER = ("yields", "dropped", "undecided", "absent")
+_DOES = {"failed": "fails", "unknown": "cannot be predicted", "not run": "does not run"}
 
 
 def why_not(text: str, trace: Trace, cwd: Path) -> WhyNot:
@@ -31,16 +32,14 @@ class _Search:
         thing, generator = self._thing, self._generators[node.path]
         state, reason = state_of(self._trace, node)
         if state != "ran":
-            does = "fails" if state == "failed" else "does not run"
-            yield Finding("undecided", thing.name, generator, f"the generator {does}: {reason}")
-        passes = self._trace.passes.get(node.path, [])
-        is_templated = any(each.run.spec != passes[0].run.spec for each in passes)
-        for run, outer, rows in passes:
+            yield Finding("undecided", thing.name, generator, f"the generator {_DOES[state]}: {reason}")
+        varies = self._trace.varies(node.path)
+        for run, outer, rows in self._trace.passes.get(node.path, []):
             known = thing.known_to(run)
             own = [row for row in rows if thing.is_in(row, known)]
             for row in own:
                 yield from self._fates(row)
-            paired_with = outer.describe() if outer and is_templated else None
+            paired_with = outer.describe() if outer and varies else None
             for subject, reason in known.rejected.items():
                 yield Finding("dropped", subject, generator, reason, paired_with=paired_with)
             if not (own or known.rejected):
@@ -51,7 +50,7 @@ class _Search:
         origin = start.live.origins[0]
         ends = [row for row in self._trace.rows_with(origin) if row.dropped or row.is_at_top]
         if not ends:
-            reason = "it is found, but the matrix or merge that holds this generator fails"
+            reason = "it is found, but the matrix or merge that holds this generator has no result"
             yield Finding("undecided", str(origin), self._generators[start.run.path], reason)
         for row in ends:
             others = " and ".join(str(each) for each in row.live.origins if each is not origin) or None
@@ -63,5 +62,7 @@ class _Search:
                 yield finding._replace(verdict="undecided", reason=f"it reaches the template, but {reason}")
             else:
                 name = row.application.name
-                reason = self._trace.faults[name].message if name in self._trace.faults else None
-                yield finding._replace(verdict="yields", application=name, reason=reason)
+                fault = self._trace.faults.get(name)
+                yield finding._replace(
+                    verdict="yields", application=name, reason=fault.message if fault else None
+                )
