@@ -27,6 +27,8 @@ _DOUBTS = frozenset(
         "random-result",
         "gains-delete",
         "parent-redirected",
+        "newly-delivered",
+        "never-updated",
         "deletes-were-blocked",
     )
 )

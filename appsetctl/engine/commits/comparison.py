@@ -9,6 +9,7 @@ from appsetctl.engine.commits.gaps import broken_files, unseen
 from appsetctl.engine.commits.likenesses import likenesses
 from appsetctl.engine.commits.pairing import Instances, Pair, pair_up
 from appsetctl.engine.commits.plain import PlainApplication
+from appsetctl.engine.commits.policy_doubts import policy_doubts
 from appsetctl.engine.commits.sides import Sides
 from appsetctl.engine.commits.simulation import SetRun, Simulation
 from appsetctl.engine.draft import Draft
@@ -120,7 +121,7 @@ class Comparison:
                 "no-known-parent", message, "If a parent delivers it, include that in PATH or --current."
             )
         if self._export is None:
-            yield from set_results.gained_right_to_delete(evolution, sides.base.world.settings)
+            yield from policy_doubts(run, sides.base.world.settings)
         if found.path in sides.span.changed_since:
             message = (
                 f"{sides.span.base_name} has changed {name} since the merge base, so the merge may do more"

@@ -1,7 +1,7 @@
 """Which manifests in the repository an Application deploys, as a parent in an app of apps."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from appsetctl.engine.commits.sides import Sides
@@ -13,6 +13,7 @@ from appsetctl.workspace.kustomization import delivered_files, included, kustomi
 from appsetctl.world.git.tree import DIRECTORY, LINK, Tree, join
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_LISTS_FILES = (*KUSTOMIZATIONS, "Chart.yaml")
 _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
 _SKIP_MARKER = b"+argocd:skip-file-rendering"
 
@@ -66,10 +67,17 @@ def delivery_of(sides: Sides, parent: Application, tree: Tree) -> Delivery:
     return Delivery(frozenset(carriers), missing, is_empty, partial, broken, frozenset(as_written))
 
 
-def may_redirect(path: str, *trees: Tree) -> bool:
-    """Whether an edit to this file can change which other files a parent delivers."""
-    is_index = posixpath.basename(path) in (*KUSTOMIZATIONS, "Chart.yaml")
-    return is_index or any(tree.kind(path) is LINK for tree in trees)
+def may_redirect(changed: Iterable[str], files: Set[str], tree: Tree) -> bool:
+    """Whether a changed link, kustomization or Chart.yaml can decide who delivers one of the files."""
+    for path in changed:
+        folder, _, name = path.rpartition("/")
+        if name in _LISTS_FILES and tree.is_file(path):
+            prefix = f"{folder}/" if folder else ""
+            if any(file.startswith(prefix) for file in files) or files & delivered_files(tree, folder):
+                return True
+        elif tree.kind(path) is LINK:
+            return True
+    return False
 
 
 def _kind_of(source: Json, folder: str, tree: Tree) -> str:

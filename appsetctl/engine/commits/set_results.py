@@ -116,21 +116,3 @@ def with_stand_ins_marked(changes: Iterable[Change], evolution: Evolution) -> tu
 def _scope(application: Application | None, stand_ins: Mapping[str, str]) -> str | None:
     origins = application.parameters.origins if application and application.parameters else ()
     return next((stand_ins[o.name] for o in origins if o.subject == "cluster" and o.name in stand_ins), None)
-
-
-def gained_right_to_delete(evolution: Evolution, base_settings: ControllerSettings) -> Iterator[Problem]:
-    application_set, settings = evolution.application_set, evolution.controller.settings
-    if evolution.running is None or evolution.coming is None:
-        return
-    old, _ = base_settings.policy_for(evolution.running.application_set)
-    new, _ = settings.policy_for(application_set)
-    if new.deletes and not old.deletes:
-        yield Problem(
-            "warning",
-            "gains-delete",
-            f"{application_set.name} goes from {old} to {new}: every Application that it abandoned earlier "
-            "is deleted too, and git cannot tell which those are",
-            application_set.locate(("spec", "syncPolicy", "applicationsSync"), 0),
-            "Give the live Applications with --current to see them.",
-            application_set.name,
-        )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from appsetctl.engine.commits.evolution import Evolution, Evolver
 from appsetctl.engine.commits.family import Family, Parent
+from appsetctl.engine.commits.family_doubts import family_doubts
 from appsetctl.engine.commits.namesakes import clashes
 from appsetctl.engine.commits.pairing import Instances, Pair
 from appsetctl.engine.commits.plain import PlainApplication
@@ -71,7 +72,7 @@ class Simulation:
         found = clashes(self._sides, self._sets, partial(family.shared_parent, parents))
         worst = dict(sorted(found, key=lambda clash: clash[1].severity == "error"))
         runs = [_with_clash(run, worst[run.pair]) if run.pair in worst else run for run in runs]
-        return runs, fates, list(family.redirected(parents))
+        return runs, fates, family_doubts(self._sides, family, parents, has_export=bool(self._export))
 
     def _round(self, fates: Mapping[Pair, Fate]) -> list[SetRun]:
         runs: dict[Hashable, list[SetRun]] = defaultdict(list)

@@ -151,6 +151,34 @@ def test_parent_that_turns_to_another_revision_makes_the_plan_incomplete(repo, o
     assert ("parent-redirected" in plan.codes, plan.json["complete"]) == (warns, not warns)
 
 
+def test_switching_pruning_off_in_the_commit_that_removes_a_set_is_a_race(repo):
+    plan = family(repo).remove("argocd/apps.yaml").write({"root.yaml": application("root", "argocd")}).diff()
+    assert (plan.changes, plan.races) == (["update root"], ["destroy cart"])
+
+
+def test_moving_a_set_together_with_its_parents_path_is_a_race(repo):
+    family(repo).move("argocd/apps.yaml", "sets/apps.yaml")
+    plan = repo.write({"root.yaml": application("root", "sets", **PRUNE)}).diff()
+    assert (plan.changes, plan.races) == (["update root"], ["destroy cart"])
+
+
+def test_moving_a_parents_whole_folder_is_no_race(repo):
+    family(repo).move("argocd", "sets")
+    plan = repo.write({"root.yaml": application("root", "sets", **PRUNE)}).diff()
+    assert (plan.changes, plan.races, plan.codes) == (["update root"], [], {})
+
+
+def test_parent_that_starts_to_prune_draws_a_warning(repo):
+    family(repo, application("root", "argocd")).write({"root.yaml": application("root", "argocd", **PRUNE)})
+    assert repo.diff().codes == {"gains-delete": "warning"}
+
+
+def test_moving_a_parked_set_under_a_parent_is_not_plain_no_changes(repo):
+    family(repo, **{"argocd/parked/new.yaml": appset("new", app="new-{{ .path.basename }}")})
+    plan = repo.move("argocd/parked/new.yaml", "argocd/new.yaml").diff()
+    assert (plan.changes, plan.codes, plan.json["complete"]) == ([], {"newly-delivered": "warning"}, False)
+
+
 def test_deleted_parent_takes_the_whole_tree(repo):
     middle = application("middle", "sets", annotations={SYNC_OPTIONS: "Prune=false"})
     repo.start(

@@ -71,6 +71,19 @@ def test_gaining_the_right_to_delete_draws_a_warning(repo):
     assert plan.json["complete"] is False
 
 
+def test_removing_a_set_also_deletes_what_it_abandoned(repo):
+    careful = appset(syncPolicy={"applicationsSync": "create-update"})
+    plan = repo.start({"set.yaml": careful, **apps("a")}).remove("set.yaml").diff()
+    assert (plan.changes, plan.codes["gains-delete"]) == (["destroy a"], "warning")
+
+
+@pytest.mark.parametrize(("policy", "doubted"), [("create-delete", True), ("sync", False)])
+def test_preserving_may_never_have_reached_what_is_not_updated(repo, policy, doubted):
+    preserving = appset(syncPolicy={"applicationsSync": policy, "preserveResourcesOnDeletion": True})
+    plan = repo.start({"set.yaml": preserving, **apps("a", "b")}).remove("apps/a").diff()
+    assert (plan.changes, "never-updated" in plan.codes) == (["delete a"], doubted)
+
+
 def test_moving_a_folder_with_its_pattern_is_a_race_that_fail_on_counts(repo):
     repo.start({"set.yaml": GOOD, **apps("a", "b")}).move("apps", "services")
     plan = repo.write({"set.yaml": appset(generator=directories("services/*"))}).diff("--fail-on", "destroy")
