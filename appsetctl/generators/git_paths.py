@@ -1,7 +1,9 @@
 """Which directories and files a git generator's patterns select."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from os.path import commonprefix
 from typing import NamedTuple
 
 from appsetctl.golang.errors import BeyondReach
@@ -35,10 +37,12 @@ def select_directories(tree: Tree, entries: tuple[Entry, ...], hidden_too: bool)
     def enter(path: str) -> bool:
         return is_seen(path) and any(pattern.may_match_below(path) for pattern in included)
 
+    # Each of many sets has a folder of its own: none should try its patterns on all the others'.
+    start = _common_folder([entry.pattern for entry in entries if not entry.excludes])
     with within_reach():
         found = [
             path
-            for path, kind in Checkout.of(tree).walk(enter)
+            for path, kind in Checkout.of(tree).walk(enter, start if enter(start) else "")
             if kind is DIRECTORY
             and is_seen(path)
             and any(pattern.matches(path) for pattern in included)
@@ -48,6 +52,11 @@ def select_directories(tree: Tree, entries: tuple[Entry, ...], hidden_too: bool)
         if path.startswith(".git/") and path.count("/") > 1:
             raise inside_git_directory(path)
     return sorted(found, key=lambda path: path.split("/"))
+
+
+def _common_folder(patterns: list[str]) -> str:
+    """The deepest one that all of the patterns spell out, and so holds all that they match."""
+    return re.split(r"[*?\[\\]", commonprefix(patterns))[0].rpartition("/")[0]
 
 
 def directory_patterns(entries: tuple[Entry, ...], *, excludes: bool) -> list[PathPattern]:

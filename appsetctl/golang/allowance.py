@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from appsetctl.golang.errors import BeyondReach
 
 MAX_RESERVE = 6_000_000  # Steps.
-STEPS_EARNED = 2_000
-MAX_SIZE = 160 << 20
+STEPS_EARNED = 5_000
+MAX_SIZE = 256 << 20
 SIZE_OF_A_VALUE = 24
 SCALE_VARIABLE = "APPSETCTL_BUDGET"
 
+_STEPS_EARNED_ONCE_EMPTY = 500  # Ordinary sets still pass, and wasteful ones end at once.
 _DEEPEST = 300  # Three layers of the deepest YAML.
 
 
@@ -23,22 +24,23 @@ class Allowance:
     Size is never refilled: what was made stays in memory, and is printed.
     """
 
-    __slots__ = ("_scale", "size", "steps")
+    __slots__ = ("_earning", "_scale", "size", "steps")
 
     def __init__(self) -> None:
         given = os.environ.get(SCALE_VARIABLE, "")
         self._scale = max(int(given), 1) if given.isdecimal() else 1
         self.steps: float = MAX_RESERVE * self._scale
         self.size = MAX_SIZE * self._scale
+        self._earning = STEPS_EARNED * self._scale
 
     def earn(self) -> None:
         """For one parameter set made, or one Application rendered or compared."""
-        self.steps = min(self.steps + STEPS_EARNED * self._scale, MAX_RESERVE * self._scale)
+        self.steps = min(self.steps + self._earning, MAX_RESERVE * self._scale)
 
     def spend(self, steps: float) -> None:
         self.steps -= steps
         if self.steps < 0:
-            self.steps = 0
+            self.steps, self._earning = 0, _STEPS_EARNED_ONCE_EMPTY
             raise self._used_up(f"{MAX_RESERVE * self._scale:,} spare steps")
 
     def keep(self, size: int) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from appsetctl.golang.limits import check_text_length
 from appsetctl.golang.strconv import can_backquote, format_float, quote
+from appsetctl.golang.unicode import is_printable
 from appsetctl.golang.utf8 import from_rune, to_bytes
 from appsetctl.golang.values import Unsigned
 
@@ -54,7 +55,7 @@ def format_integer(number: int, verb: str, flags: Flags) -> str | None:
     if verb == "q":
         return flags.pad(quote(from_rune(number), "'", ascii_only=flags.plus))
     if verb == "U":
-        shown = flags.sharp and 0 <= number <= 0x10FFFF and chr(number).isprintable()
+        shown = flags.sharp and 0 <= number <= 0x10FFFF and is_printable(chr(number))
         code = f"{number % 2**64:04X}".zfill(flags.precision or 0)
         return flags.pad(f"U+{code} '{chr(number)}'" if shown else f"U+{code}", zeros_allowed=False)
     if verb not in _BASES:

@@ -19,7 +19,7 @@ def format_with_verb(value: Any, verb: str, flags: Flags) -> str:
         return flags.pad(type_of(value)[: flags.precision])
     if verb == "p" and kind_of(value) in ("map", "slice", "ptr"):
         raise BeyondReach(_ADDRESS)
-    if verb in "pw":
+    if verb in "pw" and not isinstance(value, ByteList):
         return _Formatter(verb, flags).complain(value)
     return _Formatter(verb, flags).format(value, nested=False)
 

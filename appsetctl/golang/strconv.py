@@ -4,6 +4,7 @@ import math
 import re
 
 from appsetctl.golang.errors import GoError
+from appsetctl.golang.unicode import is_printable
 from appsetctl.golang.utf8 import REPLACEMENT, from_bytes, is_invalid, to_bytes
 
 MIN_INT64, MAX_INT64 = -(2**63), 2**63 - 1
@@ -88,7 +89,7 @@ def format_float(number: float) -> str:
 
 
 def quote(text: str, mark: str = '"', *, ascii_only: bool = False) -> str:
-    if text.isprintable() and (text.isascii() or not ascii_only):
+    if is_printable(text) and (text.isascii() or not ascii_only):
         return mark + text.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
     escapes = {ord(char): _escape(char, mark, ascii_only) for char in set(text)}
     return mark + text.translate(escapes) + mark
@@ -98,7 +99,7 @@ def _escape(char: str, mark: str, ascii_only: bool) -> str:
     code = ord(char)
     if char == mark or char in _ESCAPE_LETTERS:
         return "\\" + _ESCAPE_LETTERS.get(char, char)
-    if char.isprintable() and (char.isascii() or not ascii_only):
+    if is_printable(char) and (char.isascii() or not ascii_only):
         return char
     if char.isascii() or is_invalid(char):
         return f"\\x{code & 0xFF:02x}"

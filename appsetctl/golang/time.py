@@ -20,6 +20,7 @@ _UNITS = {"ns": 1, "us": 1000, "µs": 1000, "μs": 1000, "ms": 10**6, "s": SECON
 _SECONDS_PER_DAY = 86400
 _DAYS_PER_CYCLE = 146097  # The calendar repeats every 400 years, which brings any date within Python's range.
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
+_FIRST_SECOND = -9223372028741760000  # Go's calendar wraps round before it (templates/far-dates-and-zones).
 
 
 class Month(Stringer, int):
@@ -126,7 +127,8 @@ class Time(Struct, Stringer):
 
     def civil(self) -> Civil:
         zone, offset = self.location.zone_at(self.nanoseconds // SECOND)
-        days, seconds = divmod(self.nanoseconds // SECOND + offset, _SECONDS_PER_DAY)
+        wall = (self.nanoseconds // SECOND + offset - _FIRST_SECOND) % 2**64 + _FIRST_SECOND
+        days, seconds = divmod(wall, _SECONDS_PER_DAY)
         cycles, days = divmod(days, _DAYS_PER_CYCLE)
         day = date.fromordinal(_EPOCH_DAY + days)
         clock = (seconds // 3600, seconds // 60 % 60, seconds % 60)

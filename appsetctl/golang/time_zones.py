@@ -1,5 +1,6 @@
 """Named time zones, from the tzdata package, so that every machine gives the same answer."""
 
+import re
 from datetime import UTC as PYTHON_UTC
 from datetime import datetime, timedelta
 from functools import cache
@@ -38,5 +39,6 @@ def _zone_names() -> frozenset[str]:
 
 
 def load_location(name: str) -> Location:
-    """UTC stands in for a name that is not known."""
+    """UTC stands in for a name that is not known. Go opens the name as a path."""
+    name = re.sub(r"(?<![^/])\./+|(?<=/)/+", "", name)
     return _named_location(name) if name in _zone_names() else UTC

@@ -8,6 +8,14 @@ SPACES = (
 )
 
 
+def is_printable(text: str) -> bool:
+    if text.isascii():
+        return text.isprintable()
+    from appsetctl.golang.unicode_printable import is_printable_char
+
+    return all(map(is_printable_char, set(text)))
+
+
 def upper_char(char: str) -> str:
     upper = char.upper()
     return upper if len(upper) == 1 else title_char(char)

@@ -29,14 +29,9 @@ from appsetctl.gotemplate.functions.registry import Cost, Function, describe
 _Methods = dict[str, Callable[..., Any]]  # Each takes the receiver first; later parameters are annotated.
 
 _COST = Cost(100, 4, 0)
-_NOT_MODELLED = {
-    "GoString",
-    "GobEncode",
-    "MarshalBinary",
-    "AppendFormat",
-    "AppendText",
-    "AppendBinary",
-    "Scan",
+_NOT_MODELLED: dict[type, tuple[str, ...]] = {
+    Time: ("GoString", "GobEncode", "MarshalBinary", "AppendFormat", "AppendText", "AppendBinary"),
+    Version: ("Scan", "UnmarshalJSON", "UnmarshalText"),
 }
 
 
@@ -206,6 +201,6 @@ def find_method(receiver: Any, name: str) -> Function | None:
     method = _METHODS_OF.get(type(receiver), _STRING).get(name)
     if method:
         return describe(method, _COST, is_method=True)._replace(implementation=partial(method, receiver))
-    if name in _NOT_MODELLED:
+    if name in _NOT_MODELLED.get(type(receiver), ()):
         raise BeyondReach(f"the method {name} of {type_of(receiver)} is not modelled")
     return None

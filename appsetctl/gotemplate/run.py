@@ -1,12 +1,14 @@
 """The state of one rendering, and what is fixed while a template is compiled."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from appsetctl.golang.errors import GoError
 from appsetctl.golang.limits import Budget
 from appsetctl.gotemplate.errors import TemplateError
 from appsetctl.gotemplate.nodes import Span
+from appsetctl.gotemplate.sharing import SharedLists
 
 # Go tells a null that sits in a map or list from a value that is absent (None): reading a field of the
 # first is an error (templates/missing-keys-unset). Passing through a pipeline turns it into the second.
@@ -34,6 +36,10 @@ class Run(Budget):
         self.output: list[str] = []
         self.variables = Binding("$", data, None)
         self.notices = notices
+
+    @cached_property
+    def shared_lists(self) -> SharedLists:
+        return SharedLists()
 
     def notice(self, name: str) -> None:
         """Note that the function's result differs from one reconcile to the next."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from appsetctl.golang.errors import GoError
 from appsetctl.golang.utf8 import in_byte_order
-from appsetctl.golang.values import Nil, StringList, type_of
+from appsetctl.golang.values import Nil, StringList, Struct, kind_of, type_of
 from appsetctl.gotemplate.functions.capacity import grown
 from appsetctl.gotemplate.functions.printing import to_string
 from appsetctl.gotemplate.functions.registry import ORDINARY, PASSING, SHALLOW, function
@@ -91,9 +91,21 @@ def dig(*arguments: Any) -> Any:
     return value
 
 
-@function("merge mustMerge")
-def merge(target: Map, *sources: Map) -> Map:
+class _UnlikeTypes(GoError):
+    """The one fault of a merge that Go returns as an error. The others are panics."""
+
+
+@function("mustMerge")
+def must_merge(target: Map, *sources: Map) -> Map:
     return _merge_all(target, sources, overwrite=False)
+
+
+@function("merge")
+def merge(target: Map, *sources: Map) -> Map | str:
+    try:
+        return must_merge(target, *sources)
+    except _UnlikeTypes:
+        return ""
 
 
 @function("mergeOverwrite mustMergeOverwrite")
@@ -115,6 +127,8 @@ def _merge(target: Map, source: Map, overwrite: bool) -> None:
         if value is None and not overwrite:
             continue
         present = target.get(key)
+        if not overwrite and isinstance(present, Struct) and _clashes(present, value):
+            raise _UnlikeTypes(f"cannot merge a {type_of(value)} into a {type_of(present)}")
         if isinstance(value, dict) and isinstance(present, dict) and not isinstance(present, Nil):
             _merge(present, value, overwrite)
             if present:
@@ -123,3 +137,9 @@ def _merge(target: Map, source: Map, overwrite: bool) -> None:
             if type_of(target) not in (_MAP_TYPE, type_of(source)):
                 raise GoError(f"cannot merge a {type_of(source)} into a {type_of(target)}")
             target[key] = value
+
+
+def _clashes(present: Struct, value: Any) -> bool:
+    """Behind a pointer, a map or a struct must meet its own type (templates/merge-types)."""
+    is_compound = kind_of(value) in ("map", "struct")
+    return kind_of(present) == "ptr" and is_compound and type_of(present) != f"*{type_of(value)}"

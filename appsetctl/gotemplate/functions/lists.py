@@ -4,7 +4,7 @@ from typing import Any
 
 from appsetctl.golang.errors import BeyondReach, GoError
 from appsetctl.golang.limits import check_list_length
-from appsetctl.golang.values import ListList, NilList, SizedList, deep_equal, type_of
+from appsetctl.golang.values import ListList, NilList, SizedList, StringList, deep_equal, type_of
 from appsetctl.gotemplate.functions.capacity import MAX_KNOWN_LENGTH, spare_items, with_capacity
 from appsetctl.gotemplate.functions.integers import to_int
 from appsetctl.gotemplate.functions.registry import ORDINARY, PASSING, SHALLOW, function
@@ -114,6 +114,8 @@ def slice_list(run: Run, items: Any, *bounds: Any) -> Any:
         raise GoError(f"[{start}:{end}] is out of range for {len(items)} items")
     part = (SizedList if type(items) is list else type(items))(backing[start:end])
     part.spare = backing[end:]
+    if isinstance(part, StringList):
+        run.shared_lists.link(items, part, start, run)
     return part
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from appsetctl.golang.fmt import format_value, sprint, sprintln
 from appsetctl.golang.limits import check_text_length
 from appsetctl.golang.strconv import quote
+from appsetctl.golang.unicode import is_printable
 from appsetctl.golang.utf8 import from_bytes, in_byte_order, is_invalid, rejoin, to_bytes
 from appsetctl.golang.values import ByteList, StringList
 from appsetctl.gotemplate.functions.capacity import with_capacity
@@ -60,9 +61,10 @@ def join(separator: str, value: Any) -> str:
 
 
 @function("sortAlpha")
-def sort_alphabetically(value: Any) -> list[str]:
+def sort_alphabetically(run: Run, value: Any) -> list[str]:
     texts = to_strings(value) if isinstance(value, list) else StringList([to_string(value)])
     texts[:] = in_byte_order(texts)  # A list of strings is sorted in place (templates/shared-values).
+    run.shared_lists.spread(texts, run)
     return texts
 
 
@@ -92,13 +94,14 @@ def escape_html(*values: Any) -> str:
 
 @function("js", SLOW)
 def escape_javascript(*values: Any) -> str:
-    return "".join(map(_javascript_char, _text_to_escape(values)))
+    text = _text_to_escape(values)
+    return text.translate({ord(char): _javascript_char(char) for char in set(text)})
 
 
 def _javascript_char(char: str) -> str:
     if char in "\\'\"":
         return "\\" + char
-    is_plain = (char.isprintable() and char not in "<>&=") or char == "\x7f" or is_invalid(char)
+    is_plain = (is_printable(char) and char not in "<>&=") or char == "\x7f" or is_invalid(char)
     return char if is_plain else f"\\u{ord(char):04X}"
 
 

@@ -21,23 +21,26 @@ CALLS = {
         printf "«verb»" «any»  printf "«verb»" «number»  printf "«verb»" «string»  printf "«format»"«anys»
         toJson/mustToJson/toPrettyJson/mustToPrettyJson/toRawJson/mustToRawJson «any»  join «short» «list»
         toYaml «any»  toYaml «document»  toYaml «document»  toYaml «scalar»
-        regexFind/mustRegexFind «regexp» «subject»  urlJoin (urlParse «url»)
+        regexFind/mustRegexFind «regexp» «subject»  urlJoin (urlParse «url»)  typeOf («clock»)
         regexReplaceAll/mustRegexReplaceAll «regexp» «subject» "«replacement»"
         regexReplaceAllLiteral/mustRegexReplaceAllLiteral «regexp» «subject» "«replacement»"
         urlJoin (dict «urlKey» «short» «urlKey» «url» «urlKey» «path»)
-        date "«layout»" «instant»  dateInZone/date_in_zone "«layout»" «instant» «zone»  «time».Format "«layout»"
+        date "«layout»" «instant»  dateInZone/date_in_zone "«layout»" «instant» «zone»
+        «time».Format "«layout»"
         htmlDate «instant»  htmlDateInZone «instant» «zone»  unixEpoch «time»
         duration «number»  durationRound «span»  durationRound (mul «literal» 1000000000)
+        derivePassword «int» «passwordKind» «short» «short» «string»  fail «string»
         «version».«versionText»  get .labels «key»  ternary «string» «string» «bool»
     """),
     "int": _each("""
         len «string»  len «list»  len «map»  int/atoi «numeral»  int «number»  «time».«timePart»
-        (semver «tag»).Compare (semver «tag»)
+        (semver «tag»).Compare (semver «tag»)  len («chance»)
     """),
     "number": _each("""
         add/mul/max/min/biggest «number» «number»«numbers»  sub/div/mod «number» «number»
         add1/add1f/int/int64/float64/toDecimal/floor/ceil «number»  int64/float64/toDecimal «numeral»
-        addf/subf/mulf/divf/maxf/minf «number» «number»«numbers»  round «number» «int»  round «number» «int» 0.3
+        addf/subf/mulf/divf/maxf/minf «number» «number»«numbers»  round «number» «int»
+        round «number» «int» 0.3
         «version».«versionPart»  «time».«timeValue»  index «string» «int»  («time».Sub «time»).«spanValue»
     """),
     "bool": _each("""
@@ -45,7 +48,8 @@ CALLS = {
         eq «any» «any»«anys»  not/empty «any»  all/any «any»«anys»  deepEqual «any» «any»
         contains/hasPrefix/hasSuffix «short» «string»  has/mustHas «any» «list»  hasKey «map» «key»
         isAbs/osIsAbs «path»  typeIs/typeIsLike/kindIs «typeName» «any»
-        regexMatch/mustRegexMatch «regexp» «subject»  semverCompare "«range»" «tag»  semverCompare "«range»" «tag»
+        regexMatch/mustRegexMatch «regexp» «subject»  semverCompare "«range»" «tag»
+        semverCompare "«range»" «tag»
         «version».«versionTest» «version»  «time».«timeTest» «time»
     """),
     "list": _each("""
@@ -65,9 +69,12 @@ CALLS = {
     """),
     "any": _each("""
         and/or/coalesce/default «any» «any»«anys»  ternary «any» «any» «bool»  deepCopy/mustDeepCopy «any»
-        first/mustFirst/last/mustLast «list»  index «list» «int»  index/get «map» «key»  index «map» «key» «key»
-        dig «key» «any» «map»  dig «key» «key» «any» «map»  split «short» «string»  splitn «short» «int» «string»
+        first/mustFirst/last/mustLast «list»  index «list» «int»  index/get «map» «key»
+        index «map» «key» «key»
+        dig «key» «any» «map»  dig «key» «key» «any» «map»  split «short» «string»
+        splitn «short» «int» «string»
         fromJson/mustFromJson `«jsonish»`  fromJson (toJson «any»)  «map».«field»  «map».«field».«field»
+        call «any»«anys»
     """),
     "time": _each("""
         toDate/mustToDate «dated»  toDate "«layout»" (date "«layout»" «instant»)  «time».UTC  «time».Local
@@ -85,6 +92,8 @@ RULES = {
         *["{{ «any» | toJson }}", "«statement»", "«statement»«body»", "{{ $v := «any» }}«body»{{ $v }}"] * 2,
         "{{ $m := «layer» }}{{ $n := «layer» }}{{ $_ := merge $m $n «layer» }}{{ toJson (list $m $n) }}",
         "{{ $_ := «any» }}{{ .helm }}{{ .tags }}",
+        '{{ $a := splitList "" «string» }}{{ $b := slice $a«ints» }}{{ sortAlpha «ab» }}{{ $a }}{{ $b }}',
+        *["{{ $r := «oddCall» }}{{ typeOf $r }} {{ toJson $r }} {{ $r }}"] * 6,
         '{{ define "t" }}«body»{{ end }}«body»{{ template "t" «any» }}',
     ],
     "statement": [
@@ -111,12 +120,20 @@ RULES = {
         "{{ range $v := «iterable» }}{{ range «iterable» }}{{ $v }}{{ else }}«jump»{{ end }};{{ end }}",
         '{{ block "«field»" «any» }}«body»{{ end }}',
     ],
+    # Only what is steady about these is printed: the length, or the type.
+    "chance": _each("""
+        randAlpha «int»  randAlphaNum «int»  randAscii «int»  randNumeric «int»  randBytes «int»
+        shuffle «string»  uuidv4
+    """),
+    "clock": _each("now  ago «any»  randInt «int» «int»"),
+    "passwordKind": _each('"maximum"  "long"  "medium"  "short"  "basic"  "pin"  "other"'),
     "jump": [
         "",
         "{{ if «any» }}{{ break }}{{ end }}",
         "{{ with . }}{{ continue }}{{ end }}",
         "{{ $v := 1 }}",
     ],
+    "ab": ["$a", "$b"],
     "open": ["{{ ", "{{", "{{- ", "{{-\n"],
     "close": [" }}", "}}", " -}}", "\t-}}"],
     "gap": ["", " ", " \n\t"],
@@ -134,12 +151,15 @@ RULES = {
         "$.port  $.ratio  $.big  $.zero  «int»  «literal»  «literal»  «numeral»  «digit».«digits»5"
     ),
     "literal": _each(r"""
-        1  0x1F  -0x1e  0o17  017  0b101  1_000  +3  -0  1.0  .5  5.  1e3  1e6  1e21  1e-5  2.5e-7  0.1  -0.0  255
-        123456.789  999999.5  0x1p-2  'a'  '\n'  '\xff'  '世'  2i  1+2i  0i  9223372036854775807  1e308  5e-324
+        1  0x1F  -0x1e  0o17  017  0b101  1_000  +3  -0  1.0  .5  5.  1e3  1e6  1e21  1e-5  2.5e-7  0.1  -0.0
+        255
+        123456.789  999999.5  0x1p-2  'a'  '\n'  '\xff'  '世'  2i  1+2i  0i  9223372036854775807  1e308
+        5e-324
         -9223372036854775808  9223372036854775808  4294967296  86400  1700000000  08  1__0  0x  1e
     """),
     "numeral": _each("""
-        "1"  "«numeric»"  "«numeric»"  "«digit»«digits»"  "NaN"  "-inf"  "3.00"  "1e400"  "99999999999999999999"
+        "1"  "«numeric»"  "«numeric»"  "«digit»«digits»"  "NaN"  "-inf"  "3.00"  "1e400"
+        "99999999999999999999"
     """),
     "digit": list("0123456789"),
     "bool": _each("true  false  $.enabled  $.disabled"),
@@ -173,8 +193,10 @@ RULES = {
     "term": _each("«atom»  «atom»  «atom»«repeat»  «atom»«repeat»"),
     "repeat": _each("*  +  ?  *?  +?  ??  {2}  {0,2}  {1,}  {1,2}?  {0}"),
     "atom": _each(r"""
-        a  b  a  b  k  é  -  .  ^  $  \d  \w  \W  \s  \b  \B  \.  \z  \pL  \p{Lu}  \PL  \x41  \Qa.\E  (?i)  (?m)
-        (?s)  (?U)  [a-c]  [^a]  [^\w-]  [[:upper:]]  []a]  («pattern»)  («pattern»|«pattern»)  (?P<n>«pattern»)
+        a  b  a  b  k  é  -  .  ^  $  \d  \w  \W  \s  \b  \B  \.  \z  \pL  \p{Lu}  \PL  \x41  \Qa.\E  (?i)
+        (?m)
+        (?s)  (?U)  [a-c]  [^a]  [^\w-]  [[:upper:]]  []a]  («pattern»)  («pattern»|«pattern»)
+        (?P<n>«pattern»)
         (?:«pattern»|«pattern»)  (?i:«pattern»)
     """),
     "version": ["(semver «tag»)"],
@@ -201,8 +223,10 @@ RULES = {
     "time": ["(toDate «dated»)"],
     "instant": _each("1700000000  «time»  «time»  0  -1  951782400  1720000000  253402300800  -99999999999"),
     "dated": _each("""
-        "2006-01-02" "202«digit»-0«digit»-«part»«digit»"  "Jan _2 06 3:04PM MST" "feb «digit» «digit»8 12:30AM «tz»"
-        "2006-01-02T15:04:05Z07:00" "2024-02-29T«part»3:59:07«fraction»«offset»"  "2006 002" "2024 «part»6«digit»"
+        "2006-01-02" "202«digit»-0«digit»-«part»«digit»"
+        "Jan _2 06 3:04PM MST" "feb «digit» «digit»8 12:30AM «tz»"
+        "2006-01-02T15:04:05Z07:00" "2024-02-29T«part»3:59:07«fraction»«offset»"
+        "2006 002" "2024 «part»6«digit»"
         "2006-1-2 15:4:5.000 -0700 MST" "1999-12-31 23:59:59«fraction» +0«digit»30 «tz»"
     """),
     "fraction": ["", ".5", ".120", ",123456789123"],
@@ -218,6 +242,31 @@ RULES = {
     "timeTest": _each("Before  After  Equal"),
     "timeShift": _each("Add  Truncate  Round"),
     "spanValue": _each("Hours  Minutes  Seconds  Milliseconds  Abs  String"),
+}
+
+# Values at the edges of each Go type, for calls that follow only a function's signature.
+ODD_VALUES = {
+    "string": _each(r"""
+        ""  " "  "A b"  "\xff"  "a\xffb"  "\x00"  "--a--"  "0"  "-1"  "+1"  "1.0"  "1."  ".0"  "0x10"  "010"
+        "1_0"  "1e3"  " 1"  "NaN"  "true"  "a,b"  "a/b/../c"  "1.2.3"  ">=1"  "-1.5s"  "2006-01-02"  "{}"
+        "Europe/Berlin"  "null"  "a: 1"  "- a"  "a\r\nb"  "%s"  "("  ".*"  "$1"  "ǅ"  "ᾳ"  "ſ"  "ⓐ"  "Ⅷ"  "٣"
+        "\u0085"  "\u200b"  "\ufffd"  "\U0001fae8"  "\U0010ffff"  "9223372036854775808"  «string»  «string»
+    """),
+    "int": _each("«int»  «int»  63  100  1e2  2.0  'a'  9223372036854775807  -9223372036854775808"),
+    "float64": _each('0.5  -0.5  -0.0  1e19  -1e19  1e-320  $.ratio  (float64 "NaN")  (float64 "-Inf")'),
+    "bool": ["«bool»"],
+    "time.Time": _each('«time»  (toDate "x" "y")  (toDate "2006 -07" "2020 +00")'),
+    "map[string]interface {}": _each("""
+        «map»  «layer»  (fromYaml "")  (dict "a" «time»)  (dict "a" «version»)  (dict "a" (until 2))
+    """),
+    "list": _each("""
+        «list»  (list nil)  (list 1 1.0 "1" (int64 1))  (until 0)  (rest (list))  (chunk 2 $.tags)  (keys)
+        (regexFindAll "x" "" -1)  (toStrings nil)  (concat)  (pluck "a")  «version».MarshalText
+    """),
+    "other": _each("""
+        nil  $.nothing  $.absent  2i  (int64 5)  (index "a" 0)  (split "," "a,b")  «version»  «version».Major
+        «version».IncPatch  «time».Month  «time».Location  («time».Sub «time»)
+    """),
 }
 
 # Up to so many of the pieces, joined.
@@ -268,30 +317,8 @@ PIECES = {
         5,
         [
             *" -:/T_x,.",
-            *[
-                "2006",
-                "06",
-                "01",
-                "1",
-                "Jan",
-                "January",
-                "02",
-                "2",
-                "_2",
-                "__2",
-                "002",
-                "Mon",
-                "Monday",
-                "15",
-                "03",
-                "3",
-                "04",
-                "4",
-                "05",
-                "5",
-                "PM",
-                "pm",
-            ],
+            *_each("2006  06  01  1  Jan  January  02  2  _2  __2  002  Mon  Monday"),
+            *_each("15  03  3  04  4  05  5  PM  pm"),
             *["MST", "Z07:00", "Z0700", "-07", "-07:00:00", ".000", ".999", ",9"],
         ],
     ),
