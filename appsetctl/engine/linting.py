@@ -1,9 +1,10 @@
 """`lint`, and the findings that a change brings in."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
+from appsetctl.engine.bounds import bounded_run
 from appsetctl.engine.expansion import Expansion, problem_of
 from appsetctl.engine.generation import inventory_gaps, registry_of
 from appsetctl.engine.project import Project, admit_in
@@ -13,7 +14,6 @@ from appsetctl.lint.catalog import rules
 from appsetctl.lint.checking import Hit, check, folded, unknown_rule
 from appsetctl.lint.novelty import brought_in
 from appsetctl.lint.subject import Subject
-from appsetctl.manifests.admission import Admission
 from appsetctl.manifests.documents import read_documents, read_file
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.findings import Findings, LintedSet, RuleSummary
@@ -21,24 +21,22 @@ from appsetctl.model.outcome import ExitCode
 from appsetctl.model.problem import Problem
 from appsetctl.workspace.config import Config
 from appsetctl.workspace.inventory import Found
-from appsetctl.world.world import World
+from appsetctl.world.fixtures.credentials import without_login
 
-Admitted = tuple[Found, Admission]
+Expanded = tuple[Found, Expansion]
 
 # No overlay mends these: they are mistakes in the text itself.
 _HOLD_BEFORE_A_BUILD = ("unknown-field", "unknown-generator", "duplicate-key", "unknown-rule")
 
 
+@bounded_run()
 def lint(project: Project, *, notes: bool = False) -> Findings:
-    world, inventory = project.world, project.inventory
-    subjects = _subjects(_selected(project), world)
+    inventory, subjects = project.inventory, _subjects(project)
     altered = {file for unbuilt in inventory.unbuilt for file in unbuilt.alters}
     hits = [Hit(problem) for problem in _about_the_input(project)]
     linted = []
     for subject in subjects:
-        gaps = [
-            replace(problem, severity="note") for problem in subject.problems if problem.code not in rules()
-        ]
+        gaps = [replace(problem, severity="note") for problem in subject.problems if _is_a_gap(problem)]
         found = list(check(subject, project.config.lint_ignore))
         is_altered = subject.path_in_tree in altered
         hits += [*(map(_before_a_build, found) if is_altered else found), *map(Hit, gaps)]
@@ -52,55 +50,47 @@ def lint(project: Project, *, notes: bool = False) -> Findings:
         problems=tuple(problems if notes else serious),
         hidden_notes=0 if notes else len(problems) - len(serious),
         rules=tuple(RuleSummary(rule.id, rule.severity, rule.summary) for rule in rules().values()),
-        texts={subject.document.file: subject.document.text for subject in subjects},
+        texts={subject.document.file: without_login(subject.document.text) for subject in subjects},
         built_from={found.document.file: _entry_file(found) for found in inventory.sets if found.built_from},
         exit_code=ExitCode.NO_PREDICTION if inventory.unreadable else exit_code,
     )
 
 
-def new_findings(
-    before: Sequence[Admitted],
-    after: Sequence[Admitted],
-    base_world: World,
-    head_world: World,
-    config: Config,
-) -> list[Problem]:
-    """The warnings and errors of `after` that `before` did not have."""
+def new_findings(before: Expanded | None, after: Expanded, config: Config) -> list[Problem]:
+    """The warnings and errors that one set has after a change, and did not have before it."""
 
-    def serious(sets: Sequence[Admitted], world: World) -> list[Hit]:
-        hits = (hit for subject in _subjects(sets, world) for hit in check(subject, config.lint_ignore))
-        return [hit for hit in hits if hit.problem.severity != "note"]
+    def serious(side: Expanded) -> list[Hit]:
+        return [hit for hit in check(_subject(*side), config.lint_ignore) if hit.problem.severity != "note"]
 
-    found = serious(after, head_world)
-    if not found:
-        return []
-    earlier, later = ({admission.application_set.name for _, admission in side} for side in (before, after))
-    return folded(brought_in(serious(before, base_world), found, earlier & later))
+    found = serious(after)
+    return folded(brought_in(serious(before), found) if found and before else found)
 
 
-def _selected(project: Project) -> list[Admitted]:
-    inventory = project.inventory
+def _subjects(project: Project) -> list[Subject]:
+    inventory, world = project.inventory, project.world
     sets = [found for found in inventory.sets if project.selects(found.document.name)]
     if not sets:
         raise project.nothing_found(inventory, [found.document.name for found in inventory.sets])
-    return [(found, admit_in(project.world, found.document)) for found in sets]
-
-
-def _subjects(sets: Iterable[Admitted], world: World) -> list[Subject]:
-    registry = registry_of(world)
-    subjects = []
-    for found, admission in sets:
-        expansion = Expansion(admission, world)
-        problems = [*expansion.outcome().problems, *_try_unreached_generators(expansion)]
-        lacks_data = any(isinstance(error, CannotPredict) for error in expansion.errors) or any(
-            problem.code == "stand-in" for problem in problems
-        )
-        subjects.append(
-            Subject(found, expansion.context, expansion.applications, problems, registry, lacks_data)
-        )
+    subjects = [_subject(found, Expansion(admit_in(world, found.document), world)) for found in sets]
     for subject in subjects:
         subject.peers = subjects
     return subjects
+
+
+def _subject(found: Found, expansion: Expansion) -> Subject:
+    problems = [*expansion.outcome().problems, *_try_unreached_generators(expansion)]
+    lacks_data = any(isinstance(error, CannotPredict) for error in expansion.errors) or any(
+        problem.code == "stand-in" for problem in problems
+    )
+    return Subject(
+        found,
+        expansion.context,
+        expansion.applications,
+        problems,
+        registry_of(expansion.context.world),
+        is_admitted=not expansion.admission.errors,
+        lacks_data=lacks_data,
+    )
 
 
 def _try_unreached_generators(expansion: Expansion) -> Iterator[Problem]:
@@ -133,6 +123,10 @@ def _about_the_input(project: Project) -> Iterator[Problem]:
             shown = project.shown(config.file)
             document = read_documents(read_file(config.file, shown), shown)[0]
             yield unknown_rule(rule_id, document.locate(("lint", "ignore", index)))
+
+
+def _is_a_gap(problem: Problem) -> bool:
+    return problem.code not in rules() and problem.code != "argocd-crash"
 
 
 def _before_a_build(hit: Hit) -> Hit:

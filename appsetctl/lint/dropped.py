@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from appsetctl.generators.walk import COMBINING
+from appsetctl.lint.outlines import UNKNOWN
 from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import is_top_level
 from appsetctl.manifests.later_fields import change_at
@@ -44,5 +45,5 @@ def _unknown(shape: Shape, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath,
         for key, item in value.items():
             if name := shape.by_lower_case.get(key.casefold()):
                 yield from _unknown(shape.fields[name], item, (*path, key))
-            elif not (key.startswith("$") or change_at((*path, key))):
+            elif not (key.startswith("$") or UNKNOWN in key or change_at((*path, key))):
                 yield (*path, key), item, shape

@@ -11,15 +11,14 @@ from appsetctl.model.problem import Problem
 _INCIDENTAL = r"\[\d+\]|(?<=\.yaml):\d+|(?<=\.yml):\d+|(?<=\.json):\d+|element \{[^}]*\}"
 
 
-def brought_in(before: Sequence[Hit], after: Sequence[Hit], kept_sets: set[str]) -> list[Hit]:
-    """Each earlier finding accounts for one later one. `kept_sets` have their name on both sides."""
+def brought_in(before: Sequence[Hit], after: Sequence[Hit]) -> list[Hit]:
+    """Of one set. Each earlier finding accounts for one later one."""
 
     def exact(problem: Problem) -> Hashable:
-        return problem.severity, problem.code, problem.application_set, problem.message
+        return problem.severity, problem.code, problem.message
 
     def loose(problem: Problem) -> Hashable:
-        owner = problem.application_set if problem.application_set in kept_sets else None
-        return problem.severity, problem.code, owner, re.sub(_INCIDENTAL, "", problem.message)
+        return problem.severity, problem.code, re.sub(_INCIDENTAL, "", problem.message)
 
     for identity in (exact, loose):
         before, after = _without(before, after, identity), _without(after, before, identity)

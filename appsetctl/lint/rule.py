@@ -26,6 +26,11 @@ class Rule(NamedTuple):
     check: Callable[[Subject], Iterable[Finding]]
 
 
+def skipped_for(subject: Subject, code: str) -> Iterator[Finding]:
+    """What keeps the controller from writing single Applications."""
+    return (Finding.of(problem, series=code) for problem in subject.skipped.values() if problem.code == code)
+
+
 def already_found(subject: Subject, code: str, series: Hashable = None) -> Iterator[Finding]:
     """What admitting and expanding the set brought to light."""
     return (Finding.of(problem, series) for problem in subject.problems if problem.code == code)

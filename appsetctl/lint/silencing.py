@@ -16,7 +16,8 @@ _COMMENT = re.compile(r"#[ \t]*appsetctl:[ \t]*ignore(?:\[([^\]]*)\]|(?!\w))")
 class Comments:
     def __init__(self, document: Document) -> None:
         self._file = document.file
-        self._lines = document.text.split("\n") if "appsetctl:" in document.text else []
+        text = document.text.removeprefix("\ufeff")
+        self._lines = text.split("\n") if "appsetctl:" in text else []
         self._first = self._last = 0  # The document's lines, from 0.
         if self._lines:
             own = (document.locate().line or 1) - 1

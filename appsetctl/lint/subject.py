@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.walk import Node, walk
+from appsetctl.lint.outlines import Outline, blurred, outlines
 from appsetctl.lint.texts import PATCH, Text, is_top_level, templated_texts
 from appsetctl.model.application import Application
 from appsetctl.model.errors import AppsetctlError
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath, Location, Problem
 from appsetctl.planning.registry import Registry
-from appsetctl.planning.validation import skipped
+from appsetctl.planning.validation import refusals, skipped
 from appsetctl.render.patch import parse_patch
 from appsetctl.render.renderer import line_of_field
 from appsetctl.workspace.inventory import Found
@@ -22,12 +23,13 @@ from appsetctl.world.fixtures.fields import peek
 
 
 class Patching(NamedTuple):
-    """`templatePatch` at work on one Application."""
+    """`templatePatch` at work on one Application, or its outline on a sketch."""
 
     application: Application
     before: Json
     text: str
     patch: Json
+    unmet: str | None = None  # For a sketch: the condition that does not hold.
 
 
 class Subject:
@@ -40,6 +42,8 @@ class Subject:
         applications: Sequence[Application],
         problems: Sequence[Problem],
         registry: Registry,
+        *,
+        is_admitted: bool,
         lacks_data: bool,
     ) -> None:
         self.document = found.document
@@ -54,6 +58,7 @@ class Subject:
         self.applications = [application for application in applications if not application.stand_in]
         self.problems = problems
         self.registry = registry
+        self.is_admitted = is_admitted
         self.lacks_data = lacks_data
         self.peers: Sequence[Subject] = ()  # All the sets that are linted together.
 
@@ -70,9 +75,15 @@ class Subject:
         return {application.name: application for application in self.applications}
 
     @cached_property
-    def skipped(self) -> list[Problem]:
+    def skipped(self) -> dict[str, Problem]:
         release = self.settings.release
-        return list(skipped(self.application_set, self.applications, self.registry, release).values())
+        return skipped(self.application_set, self.applications, self.registry, release)
+
+    @cached_property
+    def refusals(self) -> list[tuple[Application, Problem]]:
+        return [
+            (each, problem) for each in self.applications for problem in refusals(self.application_set, each)
+        ]
 
     @cached_property
     def sketches(self) -> list[Application]:
@@ -102,7 +113,13 @@ class Subject:
                 if text not in patches:
                     patches[text] = parse_patch(text)
                 patchings.append(Patching(application, before, text, patches[text]))
+        for sketch in self.sketches if self.patch_source and self.lacks_data else ():
+            before = blurred(sketch.manifest)
+            patchings += [Patching(sketch, before, *each) for each in self._outlines]
         return patchings
+
+    def nodes_under(self, key_path: KeyPath) -> list[Node]:
+        return [node for node in self.nodes if node.path[: len(key_path)] == key_path]
 
     def runs_under(self, entry_path: KeyPath) -> list[Run]:
         """The runs of the generators that an item of a `generators` list names."""
@@ -141,6 +158,10 @@ class Subject:
         return own
 
     @cached_property
+    def _outlines(self) -> list[Outline]:
+        return list(outlines(self.patch_source, self.go_template))
+
+    @cached_property
     def _patch_by_application(self) -> dict[int, Json]:
         return {id(patching.application): patching.patch for patching in self.patchings}
 
@@ -154,5 +175,5 @@ class Subject:
 
 def called(application: Application) -> str:
     if application.parameters is None:
-        return "each Application"
+        return "an Application"
     return application.name or f"the Application of {application.parameters.describe()}"

@@ -7,12 +7,16 @@ from typing import Any, NamedTuple
 
 from appsetctl.generators.walk import COMBINING, ROOT, Node
 from appsetctl.gotemplate.inspect import field_paths
+from appsetctl.gotemplate.nodes import Action, Dot, Fields
+from appsetctl.gotemplate.parser import MAIN, parse
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
+from appsetctl.render.dialect import TEMPLATE_FAILURES
 from appsetctl.render.legacy import placeholders
 
 PATCH: KeyPath = ("spec", "templatePatch")
 TEMPLATE: KeyPath = ("spec", "template")
+ACTION = r"(?s)\{\{(?:(?!\{\{|\}\}).){0,500}\}\}"
 
 # These are handed to Helm, kustomize or a plugin, and so may hold another tool's templates.
 _PASSED_ON = {"values", "valuesObject", "parameters", "patches", "commonAnnotations", "plugin", "jsonnet"}
@@ -75,9 +79,23 @@ def parameters_read(source: str, go_template: bool) -> list[tuple[str, ...]]:
     return field_paths(source) if go_template else [(name,) for name in placeholders(source)]
 
 
+@lru_cache(maxsize=1024)
+def always_printed(source: str, go_template: bool) -> list[tuple[str, ...]]:
+    """The parameter of each plain `{{ .a.b }}` that stands outside every block."""
+    if not go_template:
+        return parameters_read(source, False)
+    try:
+        body = parse(source)[MAIN].body
+    except TEMPLATE_FAILURES:
+        return []
+    pipelines = (node.pipeline for node in body if isinstance(node, Action) and not node.pipeline.variables)
+    heads = (pipeline.commands[0].head for pipeline in pipelines if len(pipeline.commands) == 1)
+    return [head.names for head in heads if isinstance(head, Fields) and isinstance(head.receiver, Dot)]
+
+
 def actions(source: str) -> list[str]:
     """Each `{{ … }}`, as it is written."""
-    return re.findall(r"\{\{(?:(?!\{\{|\}\}).){0,500}\}\}", source, re.DOTALL)
+    return re.findall(ACTION, source)
 
 
 def inside(action: str) -> str:

@@ -1,19 +1,12 @@
 """The names of the parameters that generators can supply, known without their data."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from appsetctl.generators.parameters import flatten
 from appsetctl.generators.walk import COMBINING, Node
-from appsetctl.gotemplate.nodes import Action, Dot, Fields
-from appsetctl.gotemplate.parser import MAIN, parse
 from appsetctl.lint.subject import Subject
-from appsetctl.lint.texts import Text, strings_in
-from appsetctl.model.application import Application
 from appsetctl.model.problem import KeyPath
-from appsetctl.render.dialect import TEMPLATE_FAILURES
-from appsetctl.render.legacy import placeholders
 
 _FIXED_NAMES = {
     "clusters": "name nameNormalized server project",
@@ -23,7 +16,6 @@ _FIXED_NAMES = {
     "short_sha_7 labels",
 }
 _PATH_FIELDS = ("", ".basename", ".basenameNormalized", ".filename", ".filenameNormalized")
-_CHANGING_FUNCTIONS = ("set ", "merge", "Merge")
 
 
 class Vocabulary(NamedTuple):
@@ -39,7 +31,10 @@ class Vocabulary(NamedTuple):
 
 def vocabulary(subject: Subject, under: KeyPath = ()) -> Vocabulary:
     """Of the generators at or below a key path."""
-    nodes = [node for node in subject.nodes if node.path[: len(under)] == under]
+    return vocabulary_of(subject, subject.nodes_under(under))
+
+
+def vocabulary_of(subject: Subject, nodes: Sequence[Node]) -> Vocabulary:
     parts = [own_vocabulary(node, subject.go_template) for node in nodes if node.kind not in COMBINING]
     seen = (
         name for node in nodes for run in subject.runs_of(node) for row in run.yielded for name in row.values
@@ -74,18 +69,21 @@ def own_vocabulary(node: Node, go_template: bool) -> Vocabulary:
     return Vocabulary(frozenset(flat), prefixes, is_open)
 
 
-def never_supplied(subject: Subject, sketch: Application) -> Iterator[tuple[Text, str, Vocabulary]]:
-    """The parameters that a template prints, and that its generators lack whatever their data."""
-    known = vocabulary(subject, sketch.generator)
-    changes_parameters = subject.go_template and any(
-        call in text.source for text in subject.texts for call in _CHANGING_FUNCTIONS
-    )
-    if known.is_open or changes_parameters or not known.names:
-        return
-    for text in strings_in(sketch.manifest):
-        if "{{" in text.source:
-            names = _always_printed(text.source) if subject.go_template else placeholders(text.source)
-            yield from ((text, name, known) for name in dict.fromkeys(names) if not known.has(name))
+def inner_names(nodes: Sequence[Node], name: str) -> set[str] | None:
+    """With goTemplate, the keys of a parameter that is a map. None if they depend on data."""
+    found: set[str] = set()
+    for node in nodes:
+        if node.kind in COMBINING or not own_vocabulary(node, True).has(name):
+            continue
+        if name == "values" and node.kind != "list":
+            found.update(node.spec["values"])
+        elif (node.kind, name) == ("clusters", "metadata"):
+            found.update(("labels", "annotations"))
+        elif (node.kind, name) == ("git", "path") and not node.spec.get("pathParamPrefix"):
+            found.update(("path", "basename", "basenameNormalized", "segments"))
+        else:
+            return None
+    return found
 
 
 def close_name(name: str, known: Iterable[str]) -> str | None:
@@ -95,15 +93,3 @@ def close_name(name: str, known: Iterable[str]) -> str | None:
     by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
     matches = get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0.8)
     return by_lower_case[matches[0]] if matches else None
-
-
-@lru_cache(maxsize=1024)
-def _always_printed(source: str) -> list[str]:
-    """The first name of each plain `{{ .a.b }}` that stands outside every block."""
-    try:
-        body = parse(source)[MAIN].body
-    except TEMPLATE_FAILURES:
-        return []
-    pipelines = (node.pipeline for node in body if isinstance(node, Action) and not node.pipeline.variables)
-    heads = (pipeline.commands[0].head for pipeline in pipelines if len(pipeline.commands) == 1)
-    return [head.names[0] for head in heads if isinstance(head, Fields) and isinstance(head.receiver, Dot)]

@@ -2,16 +2,52 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
+from appsetctl.lint.partials import partials
 from appsetctl.lint.rule import Finding, Rule
+from appsetctl.lint.rules.go_syntax_without_go_template import holds_go_syntax
 from appsetctl.lint.subject import Subject
+from appsetctl.lint.texts import parameters_read
+from appsetctl.model.parameters import ParameterSet
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    yield from (
-        Finding.of(problem, series="within") for problem in subject.skipped if problem.code == RULE.id
-    )
+    for name, problem in subject.skipped.items():
+        if problem.code == RULE.id and not holds_go_syntax(subject, name):
+            yield Finding.of(problem, series="within")
+    yield from _without_data(subject)
+    yield from _across_sets(subject)
+
+
+def _without_data(subject: Subject) -> Iterator[Finding]:
+    if "name:" in subject.patch_source:
+        return
+    first: dict[Hashable, ParameterSet] = {}
+    for sketch, row, _ in partials(subject):
+        left = parameters_read(sketch.name, subject.go_template)
+        # What is left of the name must come from the other generators alone.
+        if ("{{" in sketch.name and not left) or any(path[0] in row.values for path in left):
+            continue
+        if (twin := first.setdefault((row.origins[0].generator, sketch.name), row)) is not row:
+            yield Finding(
+                f"{twin.describe()} and {row.describe()} both give the name {sketch.name!r}, "
+                "so neither is written",
+                "Put a parameter that tells them apart into the name.",
+                subject.locate_field(sketch, "metadata", "name"),
+                series="within",
+            )
+    for sketch in subject.sketches if subject.lacks_data else ():
+        if sketch.generator[-1] == "pullRequest" and sketch.name and "{{" not in sketch.name:
+            yield Finding(
+                f"every pull request gives the name {sketch.name!r}: with two open, neither is written",
+                "Put its `number` into the name.",
+                subject.locate_field(sketch, "metadata", "name"),
+                "warning",
+            )
+
+
+def _across_sets(subject: Subject) -> Iterator[Finding]:
     for peer in subject.peers:
         if peer is subject:
             return  # The later of two sets tells it.

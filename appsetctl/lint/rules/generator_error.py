@@ -7,7 +7,8 @@ from appsetctl.lint.subject import Subject
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    return already_found(subject, RULE.id)
+    for code in (RULE.id, "argocd-crash"):
+        yield from already_found(subject, code)
 
 
 RULE: Rule = Rule("generator-error", "error", "A generator fails.", check)

@@ -16,6 +16,11 @@ def is_go_syntax(action: str) -> bool:
     return bool(re.search(_GO_SYNTAX, inside(action)))
 
 
+def holds_go_syntax(subject: Subject, result: str) -> bool:
+    """Then this rule tells the cause of whatever else is wrong with it."""
+    return not subject.go_template and any(map(is_go_syntax, actions(result)))
+
+
 def check(subject: Subject) -> Iterator[Finding]:
     if subject.go_template:
         return

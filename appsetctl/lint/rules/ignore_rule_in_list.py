@@ -1,4 +1,4 @@
-"""An update is a merge patch, which writes a list whole: an ignored part of it is lost on any other change."""
+"""An update is a merge patch, which writes a list whole: any other change loses its ignored part."""
 
 import re
 from collections.abc import Iterator

@@ -1,32 +1,61 @@
-"""Kubernetes refuses an Application with an invalid name or label, and that failure holds back every delete."""
+"""Kubernetes refuses an Application with an invalid name or label, and that holds back every delete."""
 
+import re
 from collections.abc import Iterator
 
+from appsetctl.lint.partials import partials
 from appsetctl.lint.rule import Finding, Rule
+from appsetctl.lint.rules.go_syntax_without_go_template import holds_go_syntax
 from appsetctl.lint.subject import Subject
-from appsetctl.lint.texts import actions, inside, strings_in
+from appsetctl.lint.texts import ACTION, actions, inside, strings_in
 from appsetctl.manifests.metadata_rules import metadata_faults
 from appsetctl.model.application import Application
-from appsetctl.planning.validation import refusals
+from appsetctl.model.problem import KeyPath
+
+_CONTROL = r"\{\{-|-\}\}|\{\{\s*(?:if|with|range|define|block|/\*|\$)"
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for application in subject.applications:
-        for problem in refusals(subject.application_set, application):
+    for application, problem in subject.refusals:
+        if problem.code == RULE.id and not holds_go_syntax(subject, application.name):
             yield Finding.of(problem, series="refused")
+    told = set()
     for sketch in subject.sketches:
-        for place, fault in metadata_faults(sketch.metadata):
-            if "{{" not in str(place) and subject.is_certain(sketch, "metadata", *place):
-                location = subject.locate_field(sketch, "metadata", *place)
-                yield Finding(
-                    f"Kubernetes will refuse each Application: {fault}", "Change it to fit.", location
-                )
+        for place, fault in _certain_faults(subject, sketch):
+            told.add((sketch.generator, place))
+            location = subject.locate_field(sketch, "metadata", *place)
+            yield Finding(f"Kubernetes will refuse each Application: {fault}", "Change it to fit.", location)
         yield from _raw_branches(subject, sketch)
+    for sketch, row, _ in partials(subject):
+        for place, fault in _certain_faults(subject, sketch):
+            if (sketch.generator, place) not in told:
+                yield Finding(
+                    f"Kubernetes will refuse the Applications of {row.describe()}: {fault}",
+                    "Change the value, or use the parameter's normalized form.",
+                    subject.locate_field(sketch, "metadata", *place),
+                    series="refused",
+                )
+
+
+def _certain_faults(subject: Subject, sketch: Application) -> Iterator[tuple[KeyPath, str]]:
+    """Those that remain if each action prints one letter."""
+
+    def at_best(text: str) -> str:
+        return "x" if re.search(_CONTROL, text) else re.sub(ACTION, "x", text)
+
+    written = sketch.metadata
+    labels = {key: at_best(value) for key, value in written.get("labels", {}).items()}
+    finalizers = list(map(at_best, written.get("finalizers", ())))
+    metadata = {**written, "name": at_best(sketch.name), "labels": labels, "finalizers": finalizers}
+    for place, fault in metadata_faults(metadata) if subject.is_admitted else ():
+        if "{{" not in f"{place}{fault}" and str(place[0]) not in subject.patch_source:
+            source = sketch.name if place == ("name",) else written.get("labels", {}).get(place[-1], "")
+            yield place, fault.replace(repr(at_best(source)), repr(source), 1)
 
 
 def _raw_branches(subject: Subject, sketch: Application) -> Iterator[Finding]:
     """Without the pull requests at hand: sooner or later one has a slash in its branch."""
-    nodes = [node for node in subject.nodes if node.path[: len(sketch.generator)] == sketch.generator]
+    nodes = subject.nodes_under(sketch.generator)
     if not any(node.kind == "pullRequest" and "branchMatch" not in str(node.spec) for node in nodes):
         return
     for text in strings_in({key: sketch.metadata.get(key) for key in ("name", "labels")}, ("metadata",)):
@@ -39,4 +68,4 @@ def _raw_branches(subject: Subject, sketch: Application) -> Iterator[Finding]:
             )
 
 
-RULE = Rule("invalid-metadata", "error", "Kubernetes refuses an Application's name or labels.", check)
+RULE: Rule = Rule("invalid-metadata", "error", "Kubernetes refuses an Application's name or labels.", check)

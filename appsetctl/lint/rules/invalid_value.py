@@ -7,7 +7,8 @@ from appsetctl.lint.subject import Subject
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    return already_found(subject, RULE.id)
+    yield from already_found(subject, RULE.id)
+    yield from (Finding.of(problem, "refused") for _, problem in subject.refusals if problem.code == RULE.id)
 
 
 RULE: Rule = Rule("invalid-value", "error", "A value is not one that its field allows.", check)

@@ -10,10 +10,10 @@ from appsetctl.golang.fmt import format_value
 from appsetctl.golang.yaml_scalars import resolve_plain
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
-from appsetctl.lint.texts import Text, parameters_read, strings_in
+from appsetctl.lint.texts import Text, always_printed, parameters_read, strings_in
 from appsetctl.manifests.documents import Document, split_documents
 from appsetctl.model.application import Application
-from appsetctl.model.parameters import Origin
+from appsetctl.model.parameters import Origin, ParameterSet
 from appsetctl.model.problem import KeyPath, Location
 from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.checkout import Checkout
@@ -22,7 +22,9 @@ _PRINTED_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 # Most files hold nothing like this, and need no second parse.
 _ODD_NUMBER = rb"\d\.\d*0(?!\d)|\d{7}|(?<![\w.])[0+]\w|\d[eE_][-+]?\d"
 # For these, 0.50 and 0.5 mean the same.
-_AMOUNT = r"(?i)cpu|memory|ratio|rate|weight|percent|factor|threshold|replicas"
+_AMOUNT = (
+    r"(?i)(?:cpu|memory|ratio|rate|weight|percent|percentage|factor|threshold|replicas)(?:limit|request)?$"
+)
 
 
 class _Written(NamedTuple):
@@ -37,39 +39,51 @@ def check(subject: Subject) -> Iterator[Finding]:
         for path in parameters_read(text.source, subject.go_template)
     }
     sources = _Sources(subject)
-    for application in subject.applications:
-        assert application.parameters is not None
+    rows = [(application.parameters, application) for application in subject.applications]
+    for row, application in (*rows, *((row, None) for row in _unrendered_rows(subject))):
+        assert row is not None
         for path, text in reads.items():
-            value = peek(application.parameters.values, *path)
+            value = peek(row.values, *path)
             if type(value) is float or (not subject.go_template and _PRINTED_NUMBER.fullmatch(str(value))):
-                yield from _judge(subject, sources, application, path, text)
+                finding = _judge(subject, sources, row, path, text)
+                if finding and _shows(subject, application, path, format_value(value)):
+                    yield finding
+
+
+def _unrendered_rows(subject: Subject) -> Iterator[ParameterSet]:
+    """The elements and files that stand beside a generator without data."""
+    for sketch in subject.sketches if subject.lacks_data else ():
+        for node in subject.nodes_under(sketch.generator):
+            if node.kind in ("list", "git"):
+                yield from (row for run in subject.runs_of(node)[:1] for row in run.kept)
+
+
+def _shows(subject: Subject, application: Application | None, path: tuple[str, ...], printed: str) -> bool:
+    if application is None:
+        return any(path in always_printed(text.source, subject.go_template) for text in subject.texts)
+    alone = re.compile(rf"(?<![\d.]){re.escape(printed)}(?!\.?\d)")
+    return any(alone.search(each.source) for each in strings_in(application.manifest))
 
 
 def _judge(
-    subject: Subject, sources: "_Sources", application: Application, path: tuple[str, ...], text: Text
-) -> Iterator[Finding]:
-    assert application.parameters is not None
-    value = peek(application.parameters.values, *path)
-    origin = next(
-        (o for o in reversed(application.parameters.origins) if peek(o.values, *path) == value), None
-    )
+    subject: Subject, sources: "_Sources", row: ParameterSet, path: tuple[str, ...], text: Text
+) -> Finding | None:
+    value = peek(row.values, *path)
+    origin = next((each for each in reversed(row.origins) if peek(each.values, *path) == value), None)
     printed, name = format_value(value), ".".join(path)
     written = sources.written(origin, path, float(value)) if origin else None
     if written is None and type(value) is float and "e+" in printed:
         written = _Written(f"{value:.0f}", None)
     if written is None or written.text == printed or ("e" not in printed and re.search(_AMOUNT, path[-1])):
-        return
-    shows = re.compile(rf"(?<![\d.]){re.escape(printed)}(?!\.?\d)").search
-    if any(shows(each.source) for each in strings_in(application.manifest)):
-        is_in_the_set = written.location is not None and written.location.file == subject.document.file
-        where = origin or application.parameters.describe()
-        at = f" at {written.location}" if written.location and not is_in_the_set else ""
-        yield Finding(
-            f"`{name}` is {written.text} in {where}, and is rendered as {printed}",
-            f'Quote it{at}: "{written.text}".',
-            written.location if is_in_the_set else subject.locate(*text.path, line=text.line_of(path[-1])),
-            series=name,
-        )
+        return None
+    is_in_the_set = written.location is not None and written.location.file == subject.document.file
+    at = f" at {written.location}" if written.location and not is_in_the_set else ""
+    return Finding(
+        f"`{name}` is {written.text} in {origin or row.describe()}, and is rendered as {printed}",
+        f'Quote it{at}: "{written.text}".',
+        written.location if is_in_the_set else subject.locate(*text.path, line=text.line_of(path[-1])),
+        series=name,
+    )
 
 
 class _Sources:

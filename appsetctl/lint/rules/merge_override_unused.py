@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from appsetctl.generators.merge import merge_key
-from appsetctl.lint.merges import merges
+from appsetctl.golang.slug import normalize_name
+from appsetctl.lint.merges import Merge, merges
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
 from appsetctl.model.parameters import ParameterSet
@@ -27,10 +28,20 @@ def check(subject: Subject) -> Iterator[Finding]:
                 yield Finding(
                     f"{row.describe()} is dropped: nothing from the first generator has the merge key "
                     f"{merge_key(row, merge.keys)}",
-                    "Correct its key (a number is not a string), or remove it: a merge never adds an Application.",
+                    "Correct its key (a number is not a string), or remove it: a merge only overrides.",
                     subject.locate(*origin.generator, *(() if index is None else ("elements", index))),
+                    "note" if _names_a_cluster(subject, merge, row) else None,
                     series=layer.path,
                 )
+
+
+def _names_a_cluster(subject: Subject, merge: Merge, row: ParameterSet) -> bool:
+    """One that exists, and that the first generator's selector leaves out for now."""
+    if not any(node.kind == "clusters" for node in subject.nodes_under(merge.base.path)):
+        return False
+    clusters = subject.world.fixtures.clusters
+    names = [text for each in clusters for text in (each.name, normalize_name(each.name), each.server)]
+    return all(row.values.get(key) in names for key in merge.keys)
 
 
 def _is_written_by_hand(row: ParameterSet) -> bool:

@@ -15,7 +15,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     if subject.go_template and subject.texts and not checks_missing_keys(subject):
         yield Finding(
             "a misspelt or absent parameter is not an error, and ends up in the Application",
-            "Set `goTemplateOptions: [missingkey=error]`, and read optional parameters with `dig` or `index`.",
+            "Set `goTemplateOptions: [missingkey=error]`, and read optional ones with `dig` or `index`.",
             subject.locate("spec", "goTemplate"),
         )
 

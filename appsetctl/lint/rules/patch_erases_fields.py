@@ -10,15 +10,18 @@ from appsetctl.manifests.wording import dotted
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for application, manifest, text, patch in subject.patchings:
-        for path, _, patched in overlaps(manifest, patch):
-            if patched is None and not _is_written_as_null(str(path[-1]), text) and application.parameters:
+    for patching in subject.patchings:
+        parameters = patching.application.parameters
+        when = f" unless `{patching.unmet}` holds" if patching.unmet else ""
+        when = f" for {parameters.describe()}" if parameters else when
+        for path, _, patched in overlaps(patching.before, patching.patch):
+            key = str(path[-1])
+            if patched is None and not _is_written_as_null(key, patching.text):
                 yield Finding(
-                    f"the patch leaves `{path[-1]}:` bare for {application.parameters.describe()}, "
-                    f"which erases the template's {dotted(path)}",
-                    f"Move `{path[-1]}:` inside the condition. To erase it on purpose, write `{path[-1]}: null`.",
+                    f"the patch leaves `{key}:` bare{when}, which erases the template's {dotted(path)}",
+                    f"Move `{key}:` inside the condition. To erase it on purpose, write `{key}: null`.",
                     subject.locate_in_patch(path),
-                    "error" if len(path) == 1 else "warning",
+                    "error" if len(path) == 1 and not patching.unmet else "warning",
                     series=path,
                 )
 

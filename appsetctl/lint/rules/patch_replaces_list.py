@@ -1,30 +1,47 @@
 """A list in `templatePatch` replaces the template's whole, even one of named items."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from appsetctl.lint.outlines import UNKNOWN
 from appsetctl.lint.patches import overlaps
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject, called
 from appsetctl.manifests.wording import dotted
+from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.urls import without_credentials
 
 _MERGED = ("metadata", "finalizers")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for application, manifest, _, patch in subject.patchings:
-        for path, before, patched in overlaps(manifest, patch):
+    for patching in subject.patchings:
+        for path, before, patched in overlaps(patching.before, patching.patch):
             if path == _MERGED or not (isinstance(before, list) and isinstance(patched, list) and patched):
                 continue
-            if lost := [_label(item) for item in before if not _survives(item, before, patched)]:
+            lost = [_label(item) for item in before if not _survives(item, before, patched)]
+            if lost and not any(_may_be_any(item) for item in patched):
                 yield Finding(
-                    f"the patch replaces the whole of {dotted(path)}, so {called(application)} loses "
-                    f"{', '.join(lost[:3])}{', …' if lost[3:] else ''}",
+                    f"the patch replaces the whole of {dotted(path)}, so {called(patching.application)} "
+                    f"loses {', '.join(lost[:3])}{', …' if lost[3:] else ''}",
                     "Repeat the template's items in the patch, or keep the list in only one of the two.",
                     subject.locate_in_patch(path),
+                    "note" if _is_an_override(subject, str(path[-1])) else "warning",
                     series=path,
                 )
+
+
+def _is_an_override(subject: Subject, key: str) -> bool:
+    """`syncOptions: {{ toJson .syncOptions }}` lets a parameter stand in for the template's default."""
+    name = re.escape(key)
+    whole = rf"(?:to\w+\s+\$?(?:\.\w+)*\.{name}\b|\$?(?:\.\w+)*\.{name}\s*\|\s*to[A-Z])"
+    return bool(re.search(rf"\b{name}:\s*\{{\{{-?\s*{whole}", subject.patch_source))
+
+
+def _may_be_any(item: Any) -> bool:
+    """An item of an outline, which data decides."""
+    return UNKNOWN in (item, peek(item, "name")) or (isinstance(item, dict) and UNKNOWN in item)
 
 
 def _survives(item: Any, before: list[Any], patched: list[Any]) -> bool:

@@ -21,15 +21,15 @@ def check(subject: Subject) -> Iterator[Finding]:
     everything = list(patterns(subject))
     idle = [each for each in everything if not any(_matches(subject, each, trial) for trial in each.trials)]
     for pattern in idle:
-        siblings = [each for each in everything if each.path[:-2] == pattern.path[:-2] and each not in idle]
+        matching = [each for each in everything if each not in idle]
         hint = _hint(subject, pattern)
         what = "the exclude" if pattern.written.excludes else "the pattern"
         thing = "directory" if pattern.key == "directories" else "file"
         yield Finding(
-            f"{what} `{pattern.written.pattern}` matches no {thing}{f': {hint}' if hint else ''}",
-            _fix(pattern),
+            f"{what} `{pattern.trials[0].entry.pattern}` matches no {thing}{f': {hint}' if hint else ''}",
+            _fix(pattern, hint),
             subject.locate(*pattern.path),
-            _severity(pattern, siblings, hint),
+            _severity(pattern, matching, hint),
         )
 
 
@@ -40,10 +40,22 @@ def _matches(subject: Subject, pattern: Pattern, trial: Trial) -> bool:
     return bool(select_directories(trial.tree, (Entry(trial.entry.pattern, False),), hidden_too))
 
 
-def _severity(pattern: Pattern, matching_siblings: list[Pattern], hint: str | None) -> Severity:
-    """An exclude, an override and a second extension are there in case they are needed."""
-    stem = posixpath.splitext(pattern.written.pattern)[0]
-    if any(posixpath.splitext(each.written.pattern)[0] == stem for each in matching_siblings):
+def _is_a_variant(pattern: Pattern, matching: Pattern) -> bool:
+    """Of a pattern that matches: with another extension, or with a file name that is in use elsewhere."""
+    entry, tree, _ = pattern.trials[0]
+    ours, theirs = pattern.written.pattern, matching.written.pattern
+    if pattern.key != "files" or matching.key != "files":
+        return False
+    if posixpath.splitext(ours)[0] == posixpath.splitext(theirs)[0]:
+        return True
+    anywhere = f"**/{posixpath.basename(entry.pattern)}"
+    is_beside = posixpath.dirname(ours) == posixpath.dirname(theirs) and "*" in posixpath.dirname(ours)
+    return is_beside and bool(matching_files(tree, anywhere, False))
+
+
+def _severity(pattern: Pattern, matching: list[Pattern], hint: str | None) -> Severity:
+    """An exclude, an override and a variant are there in case they are needed."""
+    if any(_is_a_variant(pattern, each) for each in matching):
         return "note"
     path = pattern.path
     is_override = any(path[at] == "merge" and path[at + 2] != 0 for at in range(len(path) - 2))
@@ -66,8 +78,10 @@ def _hint(subject: Subject, pattern: Pattern) -> str | None:
     return None
 
 
-def _fix(pattern: Pattern) -> str:
+def _fix(pattern: Pattern, hint: str | None) -> str:
     entry, tree, _ = pattern.trials[0]
+    if hint:
+        return "Correct the pattern: to Argo CD, no match is an empty result and not an error."
     start, step = _existing_start(entry.pattern, tree)
     if not re.search(r"[*?\[{]", step) and step not in tree.listing(start):
         near = near_name(step, tree.listing(start))

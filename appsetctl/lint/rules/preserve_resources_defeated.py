@@ -7,16 +7,16 @@ from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import strings_in
 from appsetctl.manifests.wording import dotted
-from appsetctl.model.problem import Location
+from appsetctl.model.problem import KeyPath, Location
 from appsetctl.world.fixtures.fields import peek
 
 FIELD = "preserveResourcesOnDeletion"
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for place, location in misplaced(subject):
+    for where, location in misplaced(subject):
         yield Finding(
-            f"{FIELD} has no effect in {place}: a deleted Application takes its workloads",
+            f"{FIELD} has no effect in {where}: a deleted Application takes its workloads",
             "Move it to the ApplicationSet's own `spec.syncPolicy`.",
             location,
         )
@@ -56,7 +56,7 @@ def _preserves(subject: Subject) -> bool:
     return bool(subject.spec.get("syncPolicy", {}).get(FIELD))
 
 
-def _list_at(subject: Subject, place: tuple[str | int, ...]) -> list[str]:
+def _list_at(subject: Subject, place: KeyPath) -> list[str]:
     value = peek(subject.application_set.manifest, *place)
     return value if isinstance(value, list) else []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from appsetctl.lint.partials import everything_known
 from appsetctl.lint.permissions import allows_destination, allows_repository, allows_source_namespace
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.sources import certain_sources
@@ -10,10 +11,16 @@ from appsetctl.model.application import Application
 from appsetctl.model.cluster import LOCAL_NAME, LOCAL_SERVER, Cluster
 from appsetctl.model.parameters import Json
 from appsetctl.world.fixtures.credentials import without_login
+from appsetctl.world.fixtures.fields import peek
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    projects = subject.world.fixtures.projects
+    # A fixture with neither only says that the project exists.
+    projects = {
+        name: project
+        for name, project in subject.world.fixtures.projects.items()
+        if peek(project, "spec", "sourceRepos") or peek(project, "spec", "destinations")
+    }
     if not projects:
         return
     for application, place, source in certain_sources(subject, "repoURL"):
@@ -30,7 +37,7 @@ def check(subject: Subject) -> Iterator[Finding]:
                 series=place,
             )
     clusters = _clusters(subject)
-    for application in (*subject.applications, *subject.sketches):
+    for application in everything_known(subject):
         if (name := application.spec.get("project", "")) in projects:
             yield from _destination(subject, application, projects[name]["spec"], clusters)
             yield from _own_namespace(subject, application, projects[name]["spec"])
@@ -74,7 +81,8 @@ def _own_namespace(subject: Subject, application: Application, project: Json) ->
     patterns = project.get("sourceNamespaces", ())
     if namespace != subject.settings.namespace and not allows_source_namespace(patterns, namespace):
         yield Finding(
-            f"the project {application.spec['project']} does not allow Applications in the namespace {namespace}",
+            f"the project {application.spec['project']} does not allow Applications "
+            f"in the namespace {namespace}",
             "Add it to the project's `sourceNamespaces`.",
             subject.locate("metadata", "namespace"),
         )

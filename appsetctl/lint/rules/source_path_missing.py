@@ -35,7 +35,8 @@ def check(subject: Subject) -> Iterator[Finding]:
             count += 1
             url = without_credentials(source["repoURL"])
             yield Finding(
-                f"{called(application)} cannot sync: its path `{path}` {fault} in {url} at {revision or 'HEAD'}",
+                f"{called(application)} cannot sync: its path `{path}` {fault} "
+                f"in {url} at {revision or 'HEAD'}",
                 (count <= _MOST_HINTS and _hint(tree, path)) or "Add the directory, or correct the path.",
                 subject.locate_field(application, *place, "path"),
                 series=place,

@@ -1,5 +1,6 @@
 """One template that fails, for one element, freezes the whole set."""
 
+import re
 from collections.abc import Iterator
 
 from appsetctl.gotemplate.errors import TemplateError
@@ -7,7 +8,8 @@ from appsetctl.lint.rule import Finding, Rule, already_found
 from appsetctl.lint.rules.missing_key_unchecked import checks_missing_keys
 from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import Text
-from appsetctl.lint.vocabulary import never_supplied, vocabulary
+from appsetctl.lint.unsupplied import unsupplied
+from appsetctl.lint.vocabulary import vocabulary
 from appsetctl.manifests.wording import dotted, near_name
 from appsetctl.render.dialect import Dialect
 from appsetctl.render.failures import template_failure
@@ -15,7 +17,7 @@ from appsetctl.render.failures import template_failure
 
 def check(subject: Subject) -> Iterator[Finding]:
     in_rendering = list(already_found(subject, RULE.id, series="elements"))
-    yield from in_rendering
+    yield from (_blaming_the_data(subject, finding) for finding in in_rendering)
     told = {finding.location for finding in in_rendering}
     for finding in (*_unparsable(subject), *_missing_keys(subject)):
         if finding.location not in told:
@@ -34,17 +36,29 @@ def _unparsable(subject: Subject) -> Iterator[Finding]:
 
 
 def _missing_keys(subject: Subject) -> Iterator[Finding]:
-    for sketch in subject.sketches if checks_missing_keys(subject) else ():
-        for text, name, known in never_supplied(subject, sketch):
-            near = near_name(name, known.names)
-            place = subject.written_at(sketch, text.path)
-            yield Finding(
-                f"{dotted(place)}: no generator supplies `{name}`, and missingkey=error makes that an error",
-                f"Did you mean `{near}`?"
-                if near
-                else f"The parameters are: {', '.join(sorted(known.names))}.",
-                subject.locate(*place, line=text.line_of(f".{name}")),
-            )
+    for sketch, text, name, alternatives, lacker in (
+        unsupplied(subject) if checks_missing_keys(subject) else ()
+    ):
+        near = near_name(name, alternatives)
+        place = subject.written_at(sketch, text.path)
+        yield Finding(
+            f"{dotted(place)}: {lacker} has no `{name}`, and missingkey=error makes that an error",
+            f"Did you mean `{near}`?" if near else f"The parameters are: {', '.join(sorted(alternatives))}.",
+            subject.locate(*place, line=text.line_of(f".{name}")),
+            series=name,
+        )
+
+
+def _blaming_the_data(subject: Subject, finding: Finding) -> Finding:
+    """If other parameter sets have the key, it is not the template that misspells it."""
+    missing = re.search(r'no entry for key "(.*?)"', finding.message)
+    if not missing or not any(
+        each.parameters and missing[1] in each.parameters.values for each in subject.applications
+    ):
+        return finding
+    near = re.match(r"Did you mean (`.*?`)", finding.fix or "")
+    mend = f"Correct its {near[1]} to `{missing[1]}`" if near else f"Give it `{missing[1]}`"
+    return finding._replace(fix=f"{mend}, as the others have, or use `dig`: it holds back the whole set.")
 
 
 RULE: Rule = Rule("template-error", "error", "A template does not parse, or fails when it runs.", check)

@@ -6,9 +6,12 @@ from appsetctl.lint.dropped import Dropped, dropped_fields
 from appsetctl.lint.rule import Finding, Rule, already_found
 from appsetctl.lint.rules.preserve_resources_defeated import FIELD, misplaced
 from appsetctl.lint.subject import Subject
-from appsetctl.lint.texts import TEMPLATE
+from appsetctl.lint.texts import TEMPLATE, is_top_level, strings_in
 from appsetctl.manifests.unknown_fields import suggestion
 from appsetctl.manifests.wording import dotted, near_name
+from appsetctl.world.fixtures.fields import peek
+
+_PROJECT = ("spec", "project")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -16,6 +19,26 @@ def check(subject: Subject) -> Iterator[Finding]:
     for finding in (*already_found(subject, RULE.id), *map(_finding, dropped_fields(subject))):
         if not (finding.location in told_better and FIELD in finding.message):
             yield finding
+    yield from _without_effect(subject)
+
+
+def _without_effect(subject: Subject) -> Iterator[Finding]:
+    """Fields that exist, in a place where Argo CD does not read them."""
+    for node in subject.nodes:
+        texts = strings_in(node.spec.get("template")) if not is_top_level(node) else ()
+        if any(text.source and text.source != text.path[-1] for text in texts):
+            yield Finding(
+                "a generator inside a matrix or merge has no `template` of its own: Argo CD ignores it",
+                "Move it to the outermost matrix or merge, or use parameters.",
+                subject.document.locate_key((*node.path, "template")),
+            )
+    for patching in subject.patchings:
+        if peek(patching.patch, *_PROJECT) not in (None, peek(patching.before, *_PROJECT)):
+            yield Finding(
+                "templatePatch cannot change the project: Argo CD keeps the template's",
+                "Choose the project in `spec.template.spec.project`.",
+                subject.locate_in_patch(_PROJECT),
+            )
 
 
 def _finding(dropped: Dropped) -> Finding:
@@ -29,7 +52,8 @@ def _finding(dropped: Dropped) -> Finding:
         fix = f"Did you mean `{near}`?"
     else:
         fix = f"Remove it. The fields here are {', '.join(dropped.parent.fields)}."
-    return Finding(f"unknown field {dotted(dropped.path)}{where}: Argo CD drops it", fix, dropped.location)
+    message = f"unknown field {dotted(dropped.path)}{where}: Argo CD drops it"
+    return Finding(message, fix, dropped.location, series=key)
 
 
 RULE: Rule = Rule("unknown-field", "warning", "A misspelt or misplaced field is dropped in silence.", check)

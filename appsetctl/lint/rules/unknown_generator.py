@@ -24,9 +24,10 @@ def check(subject: Subject) -> Iterator[Finding]:
             bare = next((kind for kind in KINDS if kind in written), None)
             fix = f"A bare `{bare}:` is null: indent its fields under it, or write `{bare}: {{}}`."
             message = "this entry holds no generator, so it yields nothing"
-            yield Finding(
-                message, fix if bare else f"Name one of {', '.join(KINDS)}.", subject.locate(*place)
-            )
+            fix = fix if bare else f"Name one of {', '.join(KINDS)}."
+            # A set that only serves an operator as a template has `generators: [{}]`.
+            is_meant = subject.spec["generators"] == [{}] and not written
+            yield Finding(message, fix, subject.locate(*place), "note" if is_meant else None)
     for finding in told:
         if finding.location in of_empty_entries:
             message = f"{finding.message}, and the controller deletes the Applications that it made"

@@ -12,13 +12,15 @@ from appsetctl.lint.texts import (
     PATCH,
     Text,
     actions,
+    always_printed,
     inside,
     is_free_text,
     is_passed_on,
     parameters_read,
     strings_in,
 )
-from appsetctl.lint.vocabulary import Vocabulary, close_name, never_supplied, vocabulary
+from appsetctl.lint.unsupplied import Unsupplied, unsupplied
+from appsetctl.lint.vocabulary import Vocabulary, close_name, inner_names, vocabulary
 from appsetctl.manifests.wording import dotted
 from appsetctl.model.application import Application
 from appsetctl.model.problem import Location
@@ -27,6 +29,8 @@ from appsetctl.world.fixtures.fields import peek
 NO_VALUE = "<no value>"
 
 _BAD_FORMAT = r"%!\w?\([^()\n]{1,80}\)"
+_PRINTED_MAP = r"\bmap\[(?=[\w./-]+:)"
+_NAME_A_KEY = "Print one of its keys, as in `.path.path`, or pass it through `toJson`."
 _NAME = r"[\w][\w./\[\]-]*"
 _ARGOCD_PREFIXES = ("values.", "path.", "path[", "metadata.labels.", "metadata.annotations.")
 _MOST_NAMES = 12
@@ -39,12 +43,23 @@ def check(subject: Subject) -> Iterator[Finding]:
             for text in strings_in(application.manifest):
                 if may_hold_leftovers(text.source):
                     yield from search.in_result(application, text)
-    for sketch in subject.sketches if not checks_missing_keys(subject) else ():
-        yield from search.in_template(sketch)
+    for absent in unsupplied(subject) if not checks_missing_keys(subject) else ():
+        yield from search.in_template(absent)
+    yield from _whole_paths(subject)
+
+
+def _whole_paths(subject: Subject) -> Iterator[Finding]:
+    """Without data: the slip that is left when a set moves to goTemplate."""
+    for sketch in subject.sketches if subject.go_template else ():
+        is_a_map = inner_names(subject.nodes_under(sketch.generator), "path")
+        for text in strings_in(sketch.manifest) if is_a_map else ():
+            if "{{" in text.source and ("path",) in always_printed(text.source, True):
+                message = f"`map[…]` will be left in {dotted(text.path)}: `.path` is a map"
+                yield Finding(message, _NAME_A_KEY, subject.locate_field(sketch, *text.path))
 
 
 def may_hold_leftovers(text: str) -> bool:
-    return "{{" in text or NO_VALUE in text or "%!" in text
+    return "{{" in text or NO_VALUE in text or "%!" in text or "map[" in text
 
 
 class _Search:
@@ -63,36 +78,45 @@ class _Search:
             if leftover == NO_VALUE:
                 fix = self._fix(self._absent_parameter(source, application))
             elif leftover.startswith("%!"):
-                fix = "Give `printf` a verb that fits each value: numbers from YAML are floats, and %v takes any."
-            elif self._subject.go_template or not any(
-                leftover in each.source for each in self._subject.texts
-            ):
+                fix = "Give `printf` a verb that fits: numbers from YAML are floats, and %v takes any value."
+            elif leftover == "map[":
+                leftover, fix = "map[…]", _NAME_A_KEY
+            elif self._subject.go_template or not self._is_spelt_out(leftover):
                 fix = "A parameter's value is not rendered again: move the expression into the template."
             else:
                 fix = self._fix(inside(leftover))
             message = f"`{leftover}` is left in {dotted(text.path)}, for {application.parameters.describe()}"
             yield Finding(message, fix, location, series=(text.path, leftover))
 
-    def in_template(self, sketch: Application) -> Iterator[Finding]:
+    def in_template(self, absent: Unsupplied) -> Iterator[Finding]:
         subject = self._subject
-        for text, name, _ in never_supplied(subject, sketch):
-            may_be_patched = f"{text.path[-1]}:" in subject.patch_source
-            if not may_be_patched and (subject.go_template or self._is_for_argocd(name, text)):
-                leftover = NO_VALUE if subject.go_template else f"{{{{{name}}}}}"
-                yield Finding(
-                    f"`{leftover}` will be left in {dotted(text.path)}: the generator has no `{name}`",
-                    self._fix(name),
-                    subject.locate(*subject.written_at(sketch, text.path), line=text.line_of(name)),
-                )
+        sketch, text, name, alternatives, lacker = absent
+        may_be_patched = f"{text.path[-1]}:" in subject.patch_source
+        if not may_be_patched and (subject.go_template or self._is_for_argocd(name, text)):
+            leftover = NO_VALUE if subject.go_template else f"{{{{{name}}}}}"
+            near = close_name(name, alternatives)
+            yield Finding(
+                f"`{leftover}` will be left in {dotted(text.path)}: {lacker} has no `{name}`",
+                f"Did you mean `{near}`?" if near else self._fix(name),
+                subject.locate(*subject.written_at(sketch, text.path), line=text.line_of(name)),
+                series=(text.path, name),
+            )
 
     def _leftovers(self, text: Text) -> Iterator[str]:
-        yield from re.findall(f"{NO_VALUE}|{_BAD_FORMAT}", text.source) if self._subject.go_template else ()
+        if self._subject.go_template:
+            yield from re.findall(f"{NO_VALUE}|{_BAD_FORMAT}", text.source)
+            if re.search(_PRINTED_MAP, text.source) and not self._is_spelt_out("map["):
+                yield "map["
         for action in actions(text.source):
             if self._subject.go_template:
                 if not is_free_text(text.path):
                     yield action
             elif not is_go_syntax(action) and self._is_for_argocd(inside(action), text):
                 yield action
+
+    def _is_spelt_out(self, part: str) -> bool:
+        template = str(self._subject.spec.get("template"))
+        return part in template or any(part in each.source for each in self._subject.texts)
 
     def _is_for_argocd(self, name: str, text: Text) -> bool:
         """Grafana, Alertmanager and others write `{{name}}` too, in what is passed on to Helm."""

@@ -1,0 +1,43 @@
+"""Each rule's entry in docs/lint.md: the bad form fires it, and the good one is clean."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from appsetctl.lint import rules as rule_package
+from appsetctl.lint.catalog import rules
+from tests.support.linting import PAGE, lint, serious
+
+ENTRIES = {
+    rule_id: (severity.lower(), example)
+    for rule_id, severity, example in re.findall(
+        r"^### (\S+)\n\n(\w+).*?```diff\n(.*?)```", PAGE, re.M | re.S
+    )
+}
+
+
+def lint_example(repo, rule_id, sign):
+    lines = [line[1:] for line in ENTRIES[rule_id][1].splitlines() if line[0] in (" ", sign)]
+    spec, _, fixtures = "\n".join(lines).partition("---\n")
+    return lint(repo, *filter(None, [spec]), fixtures=fixtures)
+
+
+def test_every_rule_has_a_module_and_an_entry():
+    modules = {file.stem.replace("_", "-") for file in Path(rule_package.__file__).parent.glob("[a-z]*.py")}
+    assert modules == set(ENTRIES) == set(rules()) == {rule.id for rule in rules().values()}
+
+
+@pytest.mark.parametrize("rule_id", rules())
+def test_bad_example(repo, rule_id):
+    found = [problem for problem in lint_example(repo, rule_id, "-") if problem["code"] == rule_id]
+    assert found
+    assert ENTRIES[rule_id][0] == rules()[rule_id].severity
+    assert all(problem["fix"] and problem["line"] and problem["file"] == "set.yaml" for problem in found)
+
+
+@pytest.mark.parametrize("rule_id", rules())
+def test_good_example(repo, rule_id):
+    problems = lint_example(repo, rule_id, "+")
+    assert serious(problems) == []
+    assert rule_id not in [problem["code"] for problem in problems]
