@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer._click.exceptions import UsageError
 
 from appsetctl.cli.main import VERSION_LINE
 from appsetctl.cli.output import PipeClosed, show_problems
 from appsetctl.engine.bounds import bounded_run
 from appsetctl.model.errors import AppsetctlError, ArgoCDError
 from appsetctl.model.outcome import ExitCode
+from appsetctl.model.problem import Problem
 
 # Each is a module of this package with a `register(app)`.
 COMMANDS = ("generate", "diff", "explain", "lint", "fixtures", "init")
@@ -39,15 +41,23 @@ def dispatch(arguments: list[str]) -> int:
     named = tuple(name for name in arguments[:1] if name in COMMANDS)
     try:
         with bounded_run():
-            build_app(named or COMMANDS)(arguments, prog_name="appsetctl")
+            # Left to itself, typer prints arguments unescaped, and turns some faults into exit code 1.
+            status = build_app(named or COMMANDS)(arguments, prog_name="appsetctl", standalone_mode=False)
     except SystemExit as end:
-        return end.code if isinstance(end.code, int) else ExitCode.DONE
+        if isinstance(end.__context__, BrokenPipeError):
+            raise end.__context__ from None
+        return ExitCode.NO_PREDICTION if end.code else ExitCode.DONE
+    except UsageError as error:
+        if message := error.format_message():  # A bare command has shown its help instead.
+            fix = f"See `{error.ctx.command_path if error.ctx else 'appsetctl'} --help`."
+            show_problems([Problem("error", "usage", message, fix=fix)])
+        return ExitCode.NO_PREDICTION
     except PipeClosed:
         raise BrokenPipeError from None
     except AppsetctlError as error:
         show_problems([error.problem()])
         return ExitCode.ARGOCD_ERROR if isinstance(error, ArgoCDError) else ExitCode.NO_PREDICTION
-    return ExitCode.DONE
+    return status or ExitCode.DONE
 
 
 def _show_version(asked: bool) -> None:

@@ -17,7 +17,8 @@ from appsetctl.world.fixtures.loading import load_fixtures
 from appsetctl.world.world import World
 
 _HEADER = "# Made-up fixtures: results that rest on them say so. Remove each mark once its entry is real.\n"
-_NOTHING = "# The ApplicationSets lack no fixtures.\n"
+# A file of comments alone would be taken for a failed export.
+_NOTHING = "# The ApplicationSets lack no fixtures.\n{apiVersion: v1, kind: List, items: []}\n"
 
 _READ_FIXTURES = ("clusters", "pullRequest", "scmProvider", "plugin", "clusterDecisionResource")
 # The first key of each parameter that a generator always yields.

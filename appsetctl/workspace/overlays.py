@@ -12,7 +12,7 @@ from appsetctl.workspace.kustomization import Kustomization, content_of, is_remo
 from appsetctl.workspace.loose import list_at, mapping_at, text_at, texts_at, value_at
 from appsetctl.workspace.patches import Patch, Resource, patch_files, patches_of, replacements_of
 from appsetctl.workspace.scan import SET, Scan, as_text
-from appsetctl.workspace.scope import joined, name_of, parent_of
+from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
 
 if TYPE_CHECKING:
     from appsetctl.workspace.survey import Survey
@@ -109,7 +109,7 @@ class Overlays:
         """For each path, the kustomizations in which some word would lead to it."""
         mentions: dict[str, list[str]] = {}
         words = re.compile(r"""[^\s"',\[\]{}]+""").findall
-        for file, content in self._survey.kustomizations.items():
+        for file, content in self._within_reach():
             directory = parent_of(file)
             for word in set(words(content.decode(errors="replace"))):
                 if word[-1] != ":" and word != "-":
@@ -119,6 +119,15 @@ class Overlays:
                 if target := self._resolved(mentioned):
                     mentions.setdefault(target, []).extend(mentions[mentioned])
         return mentions
+
+    def _within_reach(self) -> Iterator[tuple[str, bytes]]:
+        """Without `..`, a kustomization reaches only what is below it, and most have nothing of note there."""
+        survey = self._survey
+        notable = [
+            file for file, text in survey.kustomizations.items() if b".." in text or SET.encode() in text
+        ]
+        above = {folder for path in (*survey.scans, *survey.links, *notable) for folder in upwards(path)}
+        return ((file, text) for file, text in survey.kustomizations.items() if parent_of(file) in above)
 
     def _resolved(self, path: str) -> str | None:
         try:

@@ -75,5 +75,6 @@ def name_of(path: str) -> str:
 
 def joined(directory: str, reference: str) -> str:
     """It starts with `..` or `/` if it leaves the tree."""
-    path = posixpath.normpath(posixpath.join(directory, reference))
+    is_relative = directory and not reference.startswith("/")
+    path = posixpath.normpath(f"{directory}/{reference}" if is_relative else reference)
     return "" if path == "." else path

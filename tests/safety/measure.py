@@ -66,7 +66,7 @@ TRIALS = {
     "product: 40,000 actions, 50,000 times": lambda: x.noting("{{ $x := 1 }}" * 40_000, 50_000),
     "product: 4 MB rendered, 50,000 times": lambda: x.noting('{{ repeat 4000000 "x" }}', 50_000),
     "product: 200 kB constant, 50,000 times": lambda: x.noting("x" * 200_000, 50_000),
-    "product: 200 kB constant, just under": lambda: x.noting("x" * 200_000, 800),
+    "product: 200 kB constant, just under": lambda: x.noting("x" * 200_000, 1200),
     "product: a large patch, 50,000 times": lambda: x.noting(
         "x", 50_000, templatePatch="spec: {info: [{{ repeat 20000 `{name: a},` }}{name: '{{ .m }}'}]}"
     ),

@@ -8,7 +8,7 @@ from appsetctl.engine.commits.delivery import KUSTOMIZATIONS, folder_of, follows
 from appsetctl.engine.commits.sides import Sides
 from appsetctl.model.application import Application
 from appsetctl.model.errors import CannotPredict
-from appsetctl.world.git.tree import join
+from appsetctl.world.git.tree import DIRECTORY, join
 
 _LISTS_OTHER_PATHS = (*KUSTOMIZATIONS, "Chart.yaml")
 _PATH_LIKE = re.compile(r"(?:file://)?([\w./@+-]+)")
@@ -79,6 +79,8 @@ class _Inputs:
                 text = self._tree.read(join(folder, name)).decode(errors="replace")
             except CannotPredict:
                 continue
+            if ".." not in text and DIRECTORY not in listing.values():
+                continue  # It can mention only its neighbours, and their folder is untouched.
             for word in set(_PATH_LIKE.findall(re.sub(r"(?m)(^|\s)#.*", "", text))):
                 if word.startswith(".") or word.partition("/")[0] in listing:
                     path = posixpath.normpath(join(folder, word))

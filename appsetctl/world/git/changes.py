@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from appsetctl.world.git.tree import DIRECTORY, SUBMODULE, Kind, Tree, join
+from appsetctl.world.git.tree import DIRECTORY, SUBMODULE, Kind, Tree
 
 
 def changed_paths(before: Tree, after: Tree) -> frozenset[str]:
@@ -15,8 +15,9 @@ def _compare(before: Tree, after: Tree, directory: str) -> Iterator[str]:
     if before is after or (known_id is not None and known_id == after.directory_id(directory)):
         return
     old, new = before.listing(directory), after.listing(directory)
+    prefix = directory and directory + "/"
     for name in old.keys() | new.keys():
-        path = join(directory, name)
+        path = prefix + name
         old_kind, new_kind = old.get(name), new.get(name)
         if old_kind is not new_kind:
             yield from _everything(before, path, old_kind)

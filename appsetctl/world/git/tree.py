@@ -113,7 +113,9 @@ class Tree(ABC):
         if len(path) > MAX_DEPTH:
             check_depth(path)
         directory, _, name = path.rpartition("/")
-        return None if path[0] == "/" else self.listing(directory).get(name)
+        return (
+            None if path[0] == "/" else (self._listings.get(directory) or self.listing(directory)).get(name)
+        )
 
     def is_file(self, path: str) -> bool:
         """Whether `files` has it."""

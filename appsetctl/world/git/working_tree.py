@@ -42,8 +42,10 @@ class WorkingTree(FolderTree):
         self._open_submodule = open_submodule
         self._has_links = config.is_on("core.symlinks", default=True)
         self._ignores_case = config.is_on("core.ignorecase")
+        self._folds_names = self._ignores_case or config.is_on("core.precomposeunicode")
         self._disk: dict[str, Listing] = {}
         self._ignored_directories = {"": False}
+        self._read_as_tracked: dict[str, bytes] = {}  # The ids of the files that proved unedited.
 
     def stored(self, path: str) -> bytes:
         tracked = self._index.get(path)
@@ -62,6 +64,8 @@ class WorkingTree(FolderTree):
         return content
 
     def content_id(self, path: str) -> bytes:
+        if known := self._read_as_tracked.get(path):
+            return known
         tracked = self._index.get(path)
         if tracked is not None and (tracked.pinned or self._is_untouched(path, tracked)):
             return tracked.object_id
@@ -76,14 +80,20 @@ class WorkingTree(FolderTree):
 
     def blob_on_disk(self, path: str, object_id: bytes) -> bytes | None:
         """The blob, if the file at this path happens to be it."""
-        tracked = self._index.get(path)
-        if tracked is None or tracked.object_id != object_id or self._disk_kind(path) is not FILE:
+        directory, _, name = path.rpartition("/")
+        tracked = self._index.listing(directory).get(name)
+        if tracked is None or tracked.object_id != object_id:
+            return None
+        if self._on_disk_in(directory).get(name) is not FILE:
             return None
         try:
             content = self._read_file(path)
         except CannotPredict:
             return None
-        return content if blob_id(content, self._objects.algorithm) == object_id else None
+        if blob_id(content, self._objects.algorithm) != object_id:
+            return None
+        self._read_as_tracked[path] = object_id
+        return content
 
     def tracks(self, path: str) -> bool:
         return self._index.get(path) is not None
@@ -124,7 +134,7 @@ class WorkingTree(FolderTree):
         if directory not in self._disk:
             exists = not directory or self._disk_kind(directory) is DIRECTORY
             found = super()._scan(directory) if exists else {}
-            if self._ignores_case or self._config.is_on("core.precomposeunicode"):
+            if self._folds_names:
                 self._respell(directory, found, self._index.listing(directory))
             self._disk[directory] = found
         return self._disk[directory]
