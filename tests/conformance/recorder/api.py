@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 KUBERNETES, ETCD, ARGOCD, REPO_SERVER_HEALTH, CONTROLLER_METRICS = 6443, 2379, 8080, 8084, 8085
 TOKEN = "lab"
+COMPACT = (",", ":")  # As clients send it: a template can print the bytes of a raw JSON field.
 ARGO = "/apis/argoproj.io/v1alpha1"
 
 
@@ -26,7 +27,7 @@ def call(port, method, path, body=None, content_type="application/json"):
     if port == KUBERNETES:
         headers["Authorization"] = f"Bearer {TOKEN}"
     if body is not None:
-        body = (body if isinstance(body, str) else json.dumps(body)).encode()
+        body = (body if isinstance(body, str) else json.dumps(body, separators=COMPACT)).encode()
     try:
         return _request(_connection(port), method, path, body, headers)
     except (ConnectionError, ssl.SSLError):  # The server was restarted, or dropped an idle connection.
