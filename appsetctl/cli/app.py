@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
-from typer._click.exceptions import UsageError
+from typer._click.exceptions import UsageError  # No public name has it in every supported release.
 
 from appsetctl.cli.main import VERSION_LINE
 from appsetctl.cli.output import PipeClosed, show_problems
@@ -47,6 +47,8 @@ def dispatch(arguments: list[str]) -> int:
         if isinstance(end.__context__, BrokenPipeError):
             raise end.__context__ from None
         return ExitCode.NO_PREDICTION if end.code else ExitCode.DONE
+    except typer.Abort as abort:  # What typer makes of an EOFError. Nothing here prompts.
+        raise abort.__cause__ or abort from None
     except UsageError as error:
         if message := error.format_message():  # A bare command has shown its help instead.
             fix = f"See `{error.ctx.command_path if error.ctx else 'appsetctl'} --help`."

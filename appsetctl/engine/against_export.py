@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from appsetctl.engine.causes import ExportCauses
 from appsetctl.engine.draft import Draft, reconcile_or_give_up
-from appsetctl.engine.expansion import Expansion
+from appsetctl.engine.expansion import Expanded, Expansion
 from appsetctl.engine.export import Export
 from appsetctl.engine.generation import inventory_gaps, registry_of
 from appsetctl.engine.options import DiffOptions
@@ -27,22 +27,38 @@ def plan_against_export(project: Project, options: DiffOptions) -> Plan:
     draft.add_problems([*project.world_problems(world), *export.problems, *inventory_gaps(project.inventory)])
 
     twins = twin_keys(admission.application_set for admission in admissions)
-    jobs = []
+    jobs, expansions = [], []
     for admission in admissions:
         application_set = admission.application_set
         if (application_set.namespace, application_set.name) in twins:
-            outcome = Outcome(application_set, "unknown", (), (twin_problem(application_set),))
-        else:
-            outcome = export.checked(Expansion(admission, world).outcome(), controller.registry)
+            draft.add_set(application_set, "unknown", Result(), [twin_problem(application_set)])
+            continue
+        expansion = Expansion(admission, world)
+        outcome = export.checked(expansion.outcome(), controller.registry)
         if outcome.status == "generated":
-            jobs.append(
-                Job(outcome, export.owned_by(application_set), ExportCauses(application_set), controller)
-            )
+            owned = export.owned_by(application_set)
+            jobs.append(Job(outcome, owned, ExportCauses(application_set), controller))
+            expansions.append(expansion)
         else:
-            draft.add_set(application_set, outcome.status, Result(), outcome.problems)
-    for job, result in zip(jobs, settle(jobs, export.applications, (), reconcile_or_give_up), strict=True):
-        draft.add_set(job.outcome.application_set, "predicted", result, job.outcome.problems)
+            problems = _with_findings(project, expansion, outcome, Result())
+            draft.add_set(application_set, outcome.status, Result(), problems)
+    results = settle(jobs, export.applications, (), reconcile_or_give_up)
+    for job, expansion, result in zip(jobs, expansions, results, strict=True):
+        problems = _with_findings(project, expansion, job.outcome, result)
+        draft.add_set(job.outcome.application_set, "predicted", result, problems)
     return draft.finish("the current Applications with what the sets generate")
+
+
+def _with_findings(project: Project, expansion: Expansion, outcome: Outcome, result: Result) -> list[Problem]:
+    """An export holds no earlier text of a set, so one that is not at rest is linted whole."""
+    is_at_rest = outcome.applications and not (result.changes or result.problems)
+    if is_at_rest or outcome.status == "unknown":
+        return list(outcome.problems)
+    from appsetctl.engine.new_findings import new_findings
+
+    inventory, said = project.inventory, [*outcome.problems, *result.problems]
+    expanded = Expanded(project.source_of(expansion.admission), expansion)
+    return [*outcome.problems, *new_findings(None, expanded, said, inventory, project.config)]
 
 
 def twin_keys(application_sets: Iterable[ApplicationSet]) -> set[Key]:

@@ -1,6 +1,6 @@
 """From an admitted ApplicationSet to its outcome: generated, frozen or unknown."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.dispatch import check_size, run_entry
@@ -12,6 +12,7 @@ from appsetctl.model.differences import same
 from appsetctl.model.errors import AppsetctlError, ArgoCDError, CannotPredict
 from appsetctl.model.outcome import Outcome
 from appsetctl.model.problem import Problem
+from appsetctl.workspace.inventory import Found
 from appsetctl.world.world import World
 
 _ERRORS_SHOWN = 5
@@ -119,6 +120,11 @@ class Expansion:
                 self.application_set.name,
             )
         ]
+
+
+class Expanded(NamedTuple):
+    found: Found
+    expansion: Expansion
 
 
 def problem_of(error: AppsetctlError, application_set: ApplicationSet) -> Problem:

@@ -1,4 +1,4 @@
-"""`lint`, and the findings that a change brings in."""
+"""`lint`: expanding each set as far as its data goes, and running the rules on it."""
 
 import posixpath
 from collections.abc import Iterator
@@ -12,18 +12,14 @@ from appsetctl.generators.dispatch import run_entry
 from appsetctl.generators.walk import COMBINING, walk
 from appsetctl.lint.catalog import rules
 from appsetctl.lint.checking import Hit, check, folded, unknown_rule
-from appsetctl.lint.novelty import brought_in
 from appsetctl.lint.subject import Subject
 from appsetctl.manifests.documents import read_documents, read_file
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.findings import Findings, LintedSet, RuleSummary
 from appsetctl.model.outcome import ExitCode
 from appsetctl.model.problem import Problem
-from appsetctl.workspace.config import Config
 from appsetctl.workspace.inventory import Found
 from appsetctl.world.fixtures.credentials import without_login
-
-Expanded = tuple[Found, Expansion]
 
 # No overlay mends these: they are mistakes in the text itself.
 _HOLD_BEFORE_A_BUILD = ("unknown-field", "unknown-generator", "duplicate-key", "unknown-rule")
@@ -39,7 +35,7 @@ def lint(project: Project, *, notes: bool = False) -> Findings:
         gaps = [replace(problem, severity="note") for problem in subject.problems if _is_a_gap(problem)]
         found = list(check(subject, project.config.lint_ignore))
         is_altered = subject.path_in_tree in altered
-        hits += [*(map(_before_a_build, found) if is_altered else found), *map(Hit, gaps)]
+        hits += [*(map(before_a_build, found) if is_altered else found), *map(Hit, gaps)]
         name, location = subject.application_set.name, subject.application_set.location
         linted.append(LintedSet(name, location, not (is_altered or subject.lacks_data)))
     problems = folded(hits)
@@ -56,28 +52,18 @@ def lint(project: Project, *, notes: bool = False) -> Findings:
     )
 
 
-def new_findings(before: Expanded | None, after: Expanded, config: Config) -> list[Problem]:
-    """The warnings and errors that one set has after a change, and did not have before it."""
-
-    def serious(side: Expanded) -> list[Hit]:
-        return [hit for hit in check(_subject(*side), config.lint_ignore) if hit.problem.severity != "note"]
-
-    found = serious(after)
-    return folded(brought_in(serious(before), found) if found and before else found)
-
-
 def _subjects(project: Project) -> list[Subject]:
     inventory, world = project.inventory, project.world
     sets = [found for found in inventory.sets if project.selects(found.document.name)]
     if not sets:
         raise project.nothing_found(inventory, [found.document.name for found in inventory.sets])
-    subjects = [_subject(found, Expansion(admit_in(world, found.document), world)) for found in sets]
+    subjects = [subject_of(found, Expansion(admit_in(world, found.document), world)) for found in sets]
     for subject in subjects:
         subject.peers = subjects
     return subjects
 
 
-def _subject(found: Found, expansion: Expansion) -> Subject:
+def subject_of(found: Found, expansion: Expansion) -> Subject:
     problems = [*expansion.outcome().problems, *_try_unreached_generators(expansion)]
     lacks_data = any(isinstance(error, CannotPredict) for error in expansion.errors) or any(
         problem.code == "stand-in" for problem in problems
@@ -129,7 +115,7 @@ def _is_a_gap(problem: Problem) -> bool:
     return problem.code not in rules() and problem.code != "argocd-crash"
 
 
-def _before_a_build(hit: Hit) -> Hit:
+def before_a_build(hit: Hit) -> Hit:
     problem = hit.problem
     if problem.severity == "note" or problem.code in _HOLD_BEFORE_A_BUILD:
         return hit

@@ -15,7 +15,7 @@ from appsetctl.model.problem import Problem
 from appsetctl.model.releases import MODELLED, Release
 from appsetctl.workspace.config import Config, find_config, parse_config
 from appsetctl.workspace.exports import read_fixture_documents
-from appsetctl.workspace.inventory import Inventory
+from appsetctl.workspace.inventory import Found, Inventory
 from appsetctl.workspace.links import refuse_links_out
 from appsetctl.workspace.scope import shown_path
 from appsetctl.workspace.search import search_paths
@@ -44,6 +44,7 @@ class Project:
         refuse_links_out([options.config] if options.config else [], self.cwd)
         self.read_stdin: Callable[[], bytes] = original.read_stdin if original else cache(_read_stdin)
         self.config = self._read_config() if config is None else config
+        self._sources: dict[int, Found] = {}
         self.complete = options.complete or self.config.complete
         self.repositories: Repositories = Repositories(
             {**self.config.repos, **{url: self.cwd / folder for url, folder in options.repos.items()}},
@@ -100,10 +101,16 @@ class Project:
     def admissions(self) -> list[Admission]:
         """The selected sets, as the API server takes them. Having none is an error."""
         found = [admit_in(self.world, item.document) for item in self.inventory.sets]
+        self._sources = {
+            id(admission): item for admission, item in zip(found, self.inventory.sets, strict=True)
+        }
         selected = [admission for admission in found if self.selects(admission.application_set.name)]
         if not selected:
             raise self.nothing_found(self.inventory, [admission.application_set.name for admission in found])
         return selected
+
+    def source_of(self, admission: Admission) -> Found:
+        return self._sources[id(admission)]
 
     def selects(self, name: str) -> bool:
         wanted = not self.options.sets or any(fnmatchcase(name, glob) for glob in self.options.sets)
@@ -117,7 +124,10 @@ class Project:
             )
         if inventory.unreadable:
             return next(iter(inventory.unreadable.values()))
-        fix = inventory.unbuilt[0].fix if inventory.unbuilt else "Name a file or folder that holds one."
+        for gap in (problem for problem in inventory.problems if problem.severity == "error"):
+            return CannotPredict(gap.message, fix=gap.fix, code=gap.code, location=gap.location)
+        elsewhere = "Name a file or folder that holds one, or run it at the repository's root."
+        fix = inventory.unbuilt[0].fix if inventory.unbuilt else elsewhere
         where = ", ".join(self.paths) or "this folder"
         return CannotPredict(f"found no ApplicationSet in {where}", fix=fix, code="nothing-found")
 

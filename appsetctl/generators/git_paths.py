@@ -56,7 +56,7 @@ def select_directories(tree: Tree, entries: tuple[Entry, ...], hidden_too: bool)
 
 def _common_folder(patterns: list[str]) -> str:
     """The deepest one that all of the patterns spell out, and so holds all that they match."""
-    return re.split(r"[*?\[\\]", commonprefix(patterns))[0].rpartition("/")[0]
+    return re.split(r"[*?\[\\]", commonprefix(patterns))[0].rpartition("/")[0]  # noqa: RUF071
 
 
 def directory_patterns(entries: tuple[Entry, ...], *, excludes: bool) -> list[PathPattern]:

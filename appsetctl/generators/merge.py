@@ -1,12 +1,15 @@
 """The merge generator: later generators override the first one's parameter sets, key by key."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from appsetctl.generators.context import Context
 from appsetctl.generators.dispatch import run_child
 from appsetctl.generators.overlay import overlay
+from appsetctl.generators.walk import walk
 from appsetctl.golang.json import marshal
 from appsetctl.model.differences import ABSENT, same
 from appsetctl.model.errors import ArgoCDError
@@ -68,7 +71,9 @@ class _LeakWatch:
     """Tells the user when an override writes into a map that several parameter sets share."""
 
     def __init__(self, rows: Iterable[ParameterSet], path: KeyPath, context: Context) -> None:
-        self._holders = Counter(id(nested) for row in rows for nested in _nested_maps(row.values))
+        maps = [found for row in rows for found in _nested_maps(row.values)]
+        self._holders = Counter(id(nested) for _, nested in maps)
+        self._places = {id(nested): place for place, nested in maps}
         self._written: dict[tuple[int, str], Any] = {}
         self._path = path
         self._context = context
@@ -76,22 +81,38 @@ class _LeakWatch:
     def on_write(self, target: Json, key: str, value: Any) -> None:
         if self._holders[id(target)] < 2:
             return
+        place = (*self._places[id(target)], key)
+        name = ".".join(place)
         fix = "Keep values that are overridden at the top level of the parameters, not in a nested map."
         if not same(self._written.setdefault((id(target), key), value), value):
             message = (
-                f"overrides give different values to `{key}` in a shared map: Argo CD picks one at random"
+                f"overrides give different values to `{name}` in a shared map: Argo CD picks one at random"
             )
             self._context.notice("random-result", message, self._path, fix)
-        elif not same(target.get(key, ABSENT), value):
+        elif not same(target.get(key, ABSENT), value) and self._may_be_read(place):
             message = (
-                f"an override of `{key}` leaks: the map that holds it is shared by "
+                f"an override of `{name}` leaks: the map that holds it is shared by "
                 f"{self._holders[id(target)]} parameter sets of a matrix, and all of them change"
             )
             self._context.notice("override-leaks", message, self._path, fix)
 
+    def _may_be_read(self, place: tuple[str, ...]) -> bool:
+        """It errs towards yes: the set names the parameter and the key, or uses a map as a whole."""
+        text = self._templates
+        is_whole = re.search(r"[\s({][.$][\s)}|]", text) or re.search(
+            rf"\b{re.escape(place[0])}\b(?!\.)", text
+        )
+        return bool(is_whole) or any(".".join(place[:end]) in text for end in range(2, len(place) + 1))
 
-def _nested_maps(values: Json) -> Iterator[Json]:
-    for value in values.values():
+    @cached_property
+    def _templates(self) -> str:
+        spec = self._context.application_set.spec
+        selectors = [str(node.entry.get("selector")) for node in walk(self._context.application_set)]
+        return " ".join([*re.findall(r"\{\{.*?\}\}", str(spec)), *selectors])
+
+
+def _nested_maps(values: Json, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Json]]:
+    for key, value in values.items():
         if isinstance(value, dict):
-            yield value
-            yield from _nested_maps(value)
+            yield (*place, key), value
+            yield from _nested_maps(value, (*place, key))

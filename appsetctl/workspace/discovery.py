@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from appsetctl.manifests.documents import Document
-from appsetctl.model.errors import CannotPredict
+from appsetctl.model.errors import CannotPredict, MissingData
 from appsetctl.model.problem import Location, Problem
 from appsetctl.workspace.config import Build, Config
 from appsetctl.workspace.inventory import Found, Inventory
@@ -145,8 +145,12 @@ def _passed_over(survey: Survey, directory: str) -> Iterator[Problem]:
 
 def _remarks(survey: Survey) -> Iterator[Problem]:
     shown = survey.scope.shown
+    absent = sorted(path for path, error in survey.skipped.items() if isinstance(error, MissingData))
+    if absent:  # Any of them may hold a set.
+        first, more = survey.skipped[absent[0]], f" (and {len(absent) - 1:,} more)" * bool(absent[1:])
+        yield Problem("error", first.code, first.message + more, Location(shown(absent[0])), first.fix)
     for path, error in sorted(survey.skipped.items()):
-        if survey.lists(path):
+        if survey.lists(path) and not isinstance(error, MissingData):
             yield Problem(
                 "note", "not-searched", f"not searched: {error.message}", Location(shown(path)), error.fix
             )

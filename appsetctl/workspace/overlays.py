@@ -121,7 +121,7 @@ class Overlays:
         return mentions
 
     def _within_reach(self) -> Iterator[tuple[str, bytes]]:
-        """Without `..`, a kustomization reaches only what is below it, and most have nothing of note there."""
+        """Without `..`, a kustomization reaches only what is below it, which is mostly of no note."""
         survey = self._survey
         notable = [
             file for file, text in survey.kustomizations.items() if b".." in text or SET.encode() in text

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tests.support.cli import run
-from tests.support.gitops import URL, GitOps, Planned, apps, appset, config, directories
+from tests.support.gitops import URL, GitOps, Planned, apps, appset, config, directories, elements
 from tests.support.real_git import git
 
 FILES = {"git": {"repoURL": URL, "revision": "HEAD", "files": [{"path": "teams/*.yaml"}]}}
@@ -68,7 +68,6 @@ def test_whole(origin, options):
     "options",
     [
         "--depth 1",
-        "--depth 1 --no-single-branch",
         "--single-branch",
         "--filter blob:none",
         "--filter tree:0",
@@ -89,6 +88,15 @@ def test_incomplete_is_told_a_command_that_completes_it(origin, options):
         if (result := diff(clone, "--base", "main")).exit_code != 2:
             break
     assert Planned(result).changes == CHANGES
+
+
+def test_partial_clone_that_lacks_the_old_text_of_a_set(repo):
+    repo.start({"set.yaml": appset(generator=elements("a", "b"))})
+    repo.write({"set.yaml": appset(generator=elements("a"))}).commit()
+    git(repo.path, "config", "uploadpack.allowFilter", "true")
+    clone = cloned(repo.path, "-b", "change", "--filter", "blob:none")
+    result = diff(clone, "--base", "main", "--allow-unknown")
+    assert (result.exit_code, result.stdout, "--refetch" in result.stderr) == (2, "", True)
 
 
 @pytest.mark.parametrize("mode", ["--cone sets", "--cone --sparse-index teams", "--no-cone /appsetctl.yaml"])
@@ -112,7 +120,7 @@ def test_sparse_without_the_paths_that_are_named(repo, arguments):
 def test_sparse_without_the_configuration_keeps_the_guard_rails(repo):
     change(repo.start({**START, "appsetctl.yaml": config(maxDeletes=0)})).commit()
     git(repo.path, "sparse-checkout", "set", "--no-cone", "/sets")
-    assert diff(repo.path, "--base", "main", "--fail-on", "never").exit_code in (1, 2)
+    assert diff(repo.path, "--base", "main", "--fail-on", "never").exit_code == 1
 
 
 @pytest.mark.parametrize("options", ["", "--bare"])
@@ -150,8 +158,7 @@ def test_default_branch_that_nothing_names_is_not_compared_with_itself(origin):
     git(origin, "branch", "-m", "trunk")
     git(origin, "switch", "change")
     assert Planned(diff(origin, "--base", "trunk")).changes == CHANGES
-    result = diff(origin)
-    assert result.exit_code == 2 or Planned(result).changes == CHANGES
+    assert "what is committed on it is not planned" in diff(origin).stderr
 
 
 def test_no_commits_yet(repo):

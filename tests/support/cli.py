@@ -3,11 +3,10 @@
 import contextlib
 import io
 import json
-import os
 from typing import NamedTuple
 from unittest import mock
 
-from appsetctl.cli import main
+from appsetctl.cli.app import dispatch
 
 
 class Result(NamedTuple):
@@ -33,7 +32,6 @@ def run(*arguments, cwd=".", stdin=""):
         contextlib.redirect_stdout(stdout),
         contextlib.redirect_stderr(stderr),
         mock.patch("sys.stdin", given),
-        mock.patch.dict(os.environ, APPSETCTL_DEBUG="1"),
     ):
-        exit_code = main.run([str(argument) for argument in arguments])
+        exit_code = dispatch([str(argument) for argument in arguments])
     return Result(int(exit_code), stdout.getvalue(), stderr.getvalue())

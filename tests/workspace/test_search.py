@@ -60,6 +60,7 @@ def test_a_named_file_must_hold_a_set(tmp_path, argument, said):
     repository = GitOps(tmp_path / "repository").write({**files, **CHART})
     (tmp_path / "outside.yaml").write_text(as_text(listing("a")))
     (repository.path / "link.yaml").symlink_to(tmp_path / "outside.yaml")
+    repository.commit()
     result = repository.run("generate", argument)
     assert result.exit_code == 2
     assert said in result.stderr

@@ -100,6 +100,11 @@ class Comparison:
             )
         self._draft.races += set_results.with_stand_ins_marked(races, evolution)
         problems = [*evolution.problems, *self._cautions(run)]
+        if evolution.after:
+            from appsetctl.engine.new_findings import new_findings
+
+            said, inventory = [*problems, *result.problems], self._sides.head.inventory
+            problems += new_findings(evolution.before, evolution.after, said, inventory, self._project.config)
         old_errors = evolution.left_alone and not self._sides.fixtures_differ
         self._draft.add_set(evolution.application_set, status, result, problems, old_errors=old_errors)
 

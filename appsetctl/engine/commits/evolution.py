@@ -8,7 +8,7 @@ from appsetctl.engine.commits.leftovers import from_nothing, with_leftovers
 from appsetctl.engine.commits.lookback import earlier_outcomes, last_working
 from appsetctl.engine.commits.reach import reaches
 from appsetctl.engine.commits.sides import Sides
-from appsetctl.engine.expansion import Expansion
+from appsetctl.engine.expansion import Expanded, Expansion
 from appsetctl.engine.export import Export, partial_fleet
 from appsetctl.engine.generation import registry_of
 from appsetctl.model.application import Application
@@ -32,9 +32,9 @@ class Evolution:
     owned: dict[str, Application] = field(default_factory=dict)
     coming: Outcome | None = None  # None: it will write nothing.
     overtaken: Outcome | None = None  # What the old manifest makes of the new tree, where that differs.
-    stand_ins: dict[str, str] = field(
-        default_factory=dict
-    )  # A stand-in cluster's name, and what it stands for.
+    stand_ins: dict[str, str] = field(default_factory=dict)  # What each stands for, by its name.
+    before: Expanded | None = None  # Both from real data alone, for lint.
+    after: Expanded | None = None
 
 
 class Evolver:
@@ -61,7 +61,13 @@ class Evolver:
             return evolution
         stand_ins = {cluster.name: cluster.stands_for or "" for cluster in clusters}
         return replace(
-            imagined, status="unknown", problems=evolution.problems, stand_ins=stand_ins, left_alone=False
+            imagined,
+            status="unknown",
+            problems=evolution.problems,
+            stand_ins=stand_ins,
+            left_alone=False,
+            before=evolution.before,
+            after=evolution.after,
         )
 
     def _evolve(self, before: Found | None, after: Found | None, base: World, head: World) -> Evolution:
@@ -76,6 +82,9 @@ class Evolver:
         evolution.left_alone = bool(old and new and self._is_left_alone(old, new))
         if evolution.left_alone:
             old = new
+        else:
+            evolution.before = Expanded(before, old) if before and old else None
+            evolution.after = Expanded(after, new) if after and new else None
         if new is not None:
             self._take_coming(evolution, old, new, head)
             if evolution.status in ("unknown", "unaffected") or not (evolution.coming or evolution.overtaken):

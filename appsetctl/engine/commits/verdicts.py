@@ -30,11 +30,11 @@ def plan_against_base(project: Project, options: DiffOptions, judge: Judge) -> P
         variant = project.variant(project.options._replace(target_branch=target), config)
         return Comparison(Sides(variant, span), options).plan()
 
-    new_config = project.config if span.head_is_on_disk else _config_in(span.head, project, clone.root)
+    is_read = span.head_is_on_disk and project.config.file  # A sparse checkout may not have it on disk.
+    new_config = project.config if is_read else _config_in(span.head, project, clone.root)
     draft = draft_under(new_config)
     if not options.base:
-        message = f"no --base was given, so the base is the default branch, {span.base_name}"
-        draft = replace(draft, problems=(*draft.problems, Problem("note", "default-base", message)))
+        draft = replace(draft, problems=(*draft.problems, _default_base(span)))
     verdict = judge(draft, new_config)
     if not any(path in span.changed for path in _config_places(project, clone.root)):
         return verdict
@@ -57,6 +57,14 @@ def plan_against_base(project: Project, options: DiffOptions, judge: Judge) -> P
     if earlier.exit_code.rank <= verdict.exit_code.rank:
         return verdict
     return _with_warning(earlier, "this is the verdict under the base's configuration, which is the stricter")
+
+
+def _default_base(span: Span) -> Problem:
+    message = f"no --base was given, so the base is the default branch, {span.base_name}"
+    if not span.clone.default_branch_is_a_guess:
+        return Problem("note", "default-base", message)
+    message += ", which is only the one checked out: what is committed on it is not planned"
+    return Problem("warning", "default-base", message, fix="Give --base the branch to merge into.")
 
 
 def _config_places(project: Project, root: Path) -> list[str]:

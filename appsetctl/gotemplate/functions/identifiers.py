@@ -53,7 +53,7 @@ def _shape(char: str) -> str:
 
 
 def _words(text: str) -> list[tuple[str, str]]:
-    """Each word after its kind. Invalid bytes go with the character after them, or at the end with the last."""
+    """Each word after its kind. Invalid bytes go with the next character, or else with the last."""
     units = re.findall(f"[{_INVALID}]*+[^{_INVALID}]|[{_INVALID}]+", text)
     shape = "".join(_shape(unit[-1]) for unit in units)
     if len(units) > 1 and to_valid(text[-1]) == REPLACEMENT:

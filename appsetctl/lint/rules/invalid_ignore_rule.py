@@ -10,7 +10,7 @@ from appsetctl.planning.ignore_rules import without_ignored
 
 def check(subject: Subject) -> Iterator[Finding]:
     try:
-        without_ignored(subject.application_set, {"metadata": {}})
+        without_ignored(subject.application_set, {"kind": "Application", "metadata": {}})
     except ArgoCDError as error:
         yield Finding(error.message, error.fix, subject.locate(*error.key_path or ()))
 

@@ -82,7 +82,7 @@ class Clone:
         return target and target.removeprefix("refs/heads/")
 
     @cached_property
-    def known_default_branch(self) -> str | None:
+    def _named_default_branch(self) -> str | None:
         if not self.is_repository:
             return None
         for remote in self.remotes or [self.main_remote]:
@@ -90,12 +90,16 @@ class Clone:
                 return target.removeprefix(f"refs/remotes/{remote}/")
         if self.is_bare and self.refs.get("HEAD") and self.current_branch:
             return self.current_branch  # Nobody checks out a branch here: it is the server's HEAD.
-        return next(filter(self.branch_tip, USUAL_DEFAULT_BRANCHES), self.current_branch)
+        return next(filter(self.branch_tip, USUAL_DEFAULT_BRANCHES), None)
 
     @property
     def default_branch(self) -> str:
         """`origin/HEAD`, else `main`, else `master`, else the one checked out; `main` if there is none."""
-        return self.known_default_branch or USUAL_DEFAULT_BRANCHES[0]
+        return self._named_default_branch or self.current_branch or USUAL_DEFAULT_BRANCHES[0]
+
+    @property
+    def default_branch_is_a_guess(self) -> bool:
+        return self._named_default_branch is None
 
     def branch_tip(self, branch: str, remote: str | None = None) -> str | None:
         """The remote's copy first."""

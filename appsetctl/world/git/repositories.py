@@ -140,10 +140,15 @@ class Repositories:
 
     def _interpret(self, clone: Clone, repo_url: str, revision: str) -> Revision:
         if revision in ("", "HEAD"):
-            target = self.target_of(clone)
-            is_only_clue = target in USUAL_DEFAULT_BRANCHES and not clone.branch_tip(clone.default_branch)
-            revision = f"refs/heads/{target if is_only_clue else clone.default_branch}"
+            revision = f"refs/heads/{self._default_branch(clone)}"
         return interpret(clone, clone.remote_for(repo_url) or clone.main_remote, revision)
+
+    def _default_branch(self, clone: Clone) -> str:
+        """The branch to merge into is a better clue than the one that holds the change."""
+        target = self.target_of(clone)
+        is_only_clue = target in USUAL_DEFAULT_BRANCHES and not clone.branch_tip(clone.default_branch)
+        is_better_clue = clone.default_branch_is_a_guess and clone.current_branch and clone.branch_tip(target)
+        return target if is_only_clue or is_better_clue else clone.default_branch
 
     def _absent(self, clone: Clone, remote: str, url: str, revision: str) -> AppsetctlError:
         if self._complete and not clone.is_shallow and revision not in ("", "HEAD"):

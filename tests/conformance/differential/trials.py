@@ -22,6 +22,7 @@ class Verdict(StrEnum):
     RANDOM = "random in Argo CD, and appsetctl says so"
     CRASH = "crash Argo CD, and appsetctl says so"
     PRIVATE = "depend on the repo server's own .git, and appsetctl declines"
+    DECLINED = "appsetctl declines with exit 2, and Argo CD is not asked"
     UNANSWERED = "got no answer from the lab"
     DIFFERS = "differ"
 
@@ -66,6 +67,10 @@ def try_set(case):
 
 def try_templates(templates, params_yaml, path):
     """One Trial for each template. appsetctl takes them one by one only if the batch differs."""
+    declined = _declined(_template_case(path, templates, params_yaml))
+    for template in declined:
+        yield Trial(Verdict.DECLINED, _template_case(path, [template], params_yaml))
+    templates = [template for template in templates if template not in declined]
     batch = _template_case(path, templates, params_yaml)
     record(batch)
     batch_agrees = not _differences(batch)
@@ -74,6 +79,18 @@ def try_templates(templates, params_yaml, path):
         case.files["expected.json"] = json.dumps(batch.expected | {"templates": [result]}) + "\n"
         wrong = "" if batch_agrees else _differences(case)
         yield Trial(Verdict.DIFFERS if wrong else Verdict.AGREES, case, wrong)
+
+
+def _declined(batch):
+    """Those past a limit would exhaust the lab."""
+
+    def status(template):
+        try:
+            return cli.run("generate", "-", "--complete", stdin=batch.appset_for(0, template)).exit_code
+        except Exception:  # `_differences` meets the same fault, and reports it.
+            return None
+
+    return [template for template in batch.templates if status(template) == 2]
 
 
 def fits_a_case(template):

@@ -15,6 +15,7 @@ from pathlib import Path
 HOME = Path(os.environ.get("APPSET_LAB", Path(tempfile.gettempdir(), "appsetctl-lab"))).absolute()
 PROGRAMS = Path(os.environ.get("APPSET_LAB_PROGRAMS", f"{HOME}-programs")).absolute()
 SCRATCH = HOME / "tmp"
+MEMORY_LIMIT = 4 << 30  # For each process: one template can make Argo CD take all there is.
 
 
 class LabError(Exception):
@@ -70,7 +71,7 @@ def start(name, command, variables=None):
     stop(name)
     with (HOME / f"{name}.log").open("w") as log:
         process = subprocess.Popen(
-            command.split(),
+            ["prlimit", f"--data={MEMORY_LIMIT}", *command.split()],
             env=environment() | (variables or {}),
             cwd=HOME,
             stdin=subprocess.DEVNULL,
