@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from appsetctl.engine.absences import Absences
 from appsetctl.engine.causes import ExportCauses
 from appsetctl.engine.draft import Draft, reconcile_or_give_up
 from appsetctl.engine.expansion import Expanded, Expansion
@@ -36,8 +37,8 @@ def plan_against_export(project: Project, options: DiffOptions) -> Plan:
         expansion = Expansion(admission, world)
         outcome = export.checked(expansion.outcome(), controller.registry)
         if outcome.status == "generated":
-            owned = export.owned_by(application_set)
-            jobs.append(Job(outcome, owned, ExportCauses(application_set), controller))
+            causes = ExportCauses(application_set, Absences(expansion.context))
+            jobs.append(Job(outcome, export.owned_by(application_set), causes, controller))
             expansions.append(expansion)
         else:
             problems = _with_findings(project, expansion, outcome, Result())

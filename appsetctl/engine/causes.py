@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from appsetctl.engine.absences import Absences
 from appsetctl.model.application import Application
 from appsetctl.model.application_set import ApplicationSet
 from appsetctl.model.differences import ABSENT, Difference, differences, same
@@ -23,8 +24,9 @@ def _source(application: Application) -> str:
 class ExportCauses:
     """Against live Applications there is no history to blame."""
 
-    def __init__(self, application_set: ApplicationSet) -> None:
+    def __init__(self, application_set: ApplicationSet, absences: Absences | None = None) -> None:
         self._set = application_set
+        self._absences = absences
 
     @cached_property
     def _location(self) -> Location:
@@ -38,7 +40,9 @@ class ExportCauses:
         return Cause(f"it differs from what {self._set.name} generates", self._location)
 
     def of_delete(self, live: Application) -> Cause:
-        return Cause(f"{self._set.name} no longer generates it", self._location)
+        text = f"{self._set.name} no longer generates it"
+        clue = self._absences and self._absences.clue(live)
+        return Cause(f"{text}: {clue.text}", clue.location) if clue else Cause(text, self._location)
 
 
 class CommitCauses:

@@ -1,6 +1,6 @@
 """The git generator: a parameter set for each directory, or for each map in a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -20,7 +20,7 @@ from appsetctl.model.problem import KeyPath, Location
 from appsetctl.world.git.checkout import Checkout
 from appsetctl.world.git.tree import Tree
 
-__all__ = ["could_match", "generate", "project_error", "verdict"]
+__all__ = ["could_match", "generate", "matched_files", "project_error", "verdict"]
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
@@ -56,6 +56,11 @@ def generate(spec: Json, path: KeyPath, context: Context) -> list[ParameterSet]:
         return _flat_parameters(one, prefix, lambda name: notice_clash(name, path, context))
 
     return [with_values(Origin(one.subject, one.name, path, parameters(one)), spec, context) for one in found]
+
+
+def matched_files(spec: Json, context: Context) -> Sequence[str]:
+    tree = context.tree(spec.get("repoURL", ""), spec.get("revision", ""))
+    return select_files(tree, entries_of(spec["files"]), new_globbing=context.settings.new_file_globbing)
 
 
 def project_error(context: Context) -> ArgoCDError | None:

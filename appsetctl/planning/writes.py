@@ -37,6 +37,8 @@ class Writer:
         self._lost: dict[str, list[str]] = defaultdict(list)
         self._restless: list[str] = []
         self._synced: list[str] = []
+        self._stripped: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._resumed: list[str] = []
 
     def attempt(self, desired: Application, live: Application | None) -> Write:
         if "operation" in desired.manifest:
@@ -61,6 +63,8 @@ class Writer:
             return Write(desired, live, None, owned, (error.problem(application_set=self._set.name),))
         if after is live.manifest:
             return Write(desired, live, None, owned)
+        if not self._simulated:
+            self._watch_hand_edits(live, after)
         return Write(
             desired, live, after, owned, tuple(refusals(self._set, desired._replace(manifest=after)))
         )
@@ -79,6 +83,19 @@ class Writer:
             message = f"the update of {_some(names)} writes {field} whole, without the part that is ignored"
             fix = "A rule cannot protect part of a list. Ignore the whole list, or move the value out of it."
             found.append(self._problem("warning", "ignored-value-lost", message, _RULES, fix))
+        for (part, key), names in self._stripped.items():
+            message = (
+                f"the template lacks {key}, so {_some(names)} loses it; "
+                f"if another tool writes it, list it in `preservedFields.{part}`"
+            )
+            found.append(self._problem("note", "not-preserved", message, ("spec", "template", "metadata")))
+        if self._resumed:
+            message = (
+                f"auto-sync is switched on for {_some(self._resumed)}; to let it be paused by hand, "
+                "add /spec/syncPolicy to `ignoreApplicationDifferences`"
+            )
+            place = ("spec", "template", "spec", "syncPolicy")
+            found.append(self._problem("note", "auto-sync-restored", message, place))
         if self._restless:
             message = (
                 f"Argo CD changes {_some(self._restless)} again at every reconcile; the first change is shown"
@@ -112,6 +129,16 @@ class Writer:
             written = not same(_value_at(live, field), _value_at(after, field))
             (self._lost if written else self._masked)[dotted(field)].append(desired.name)
 
+    def _watch_hand_edits(self, live: Application, after: Json) -> None:
+        for part in ("annotations", "labels"):
+            kept = after["metadata"].get(part) or {}
+            for key in live.manifest["metadata"].get(part) or ():
+                if key not in kept:
+                    self._stripped[part, key].append(live.name)
+        automated: KeyPath = ("spec", "syncPolicy", "automated")
+        if _value_at(live.manifest, automated) is ABSENT and _value_at(after, automated) is not ABSENT:
+            self._resumed.append(live.name)
+
     def _owned_elsewhere(self, desired: Application, holder: Json) -> Problem:
         message = (
             f"{desired.name} belongs to the {holder.get('kind')} {holder.get('name')}, so it is left alone"
@@ -121,7 +148,9 @@ class Writer:
             "error", "owned-elsewhere", message, ("spec", "template", "metadata", "name"), fix
         )
 
-    def _problem(self, severity: Severity, code: str, message: str, place: KeyPath, fix: str) -> Problem:
+    def _problem(
+        self, severity: Severity, code: str, message: str, place: KeyPath, fix: str | None = None
+    ) -> Problem:
         return Problem(severity, code, message, self._set.locate(place, 0), fix, self._set.name)
 
 

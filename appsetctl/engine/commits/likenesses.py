@@ -39,8 +39,8 @@ def likenesses(sides: Sides, evolutions: Iterable[Evolution]) -> list[Likeness]:
             for path, kind in tree.walk(start=folder)
             if kind is FILE
         ]
-        if not any(tree.stored(path) for _, path in files):
-            return None
-        return change.cluster, frozenset((inner, tree.content_id(path)) for inner, path in files)
+        are_empty = not any(tree.stored(path) for _, path in files)  # Then they prove little alone.
+        place = change.cluster, change.destination_namespace if are_empty else None
+        return (place, frozenset((inner, tree.content_id(path)) for inner, path in files)) if files else None
 
     return [same_origins, same_files]

@@ -19,7 +19,7 @@ def distinct(drawn):
 
 
 def _example(strategy, seed):
-    """A run of its own: Hypothesis opens with the simplest example, and follows a new one with near copies."""
+    """A run of its own: Hypothesis opens with the simplest example, and follows one with near copies."""
     drawn = []
 
     @hypothesis.seed(seed)

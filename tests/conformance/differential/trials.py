@@ -78,19 +78,22 @@ def try_templates(templates, params_yaml, path):
         case = _template_case(path.with_stem(f"{path.stem}-{index}"), [template], params_yaml)
         case.files["expected.json"] = json.dumps(batch.expected | {"templates": [result]}) + "\n"
         wrong = "" if batch_agrees else _differences(case)
-        yield Trial(Verdict.DIFFERS if wrong else Verdict.AGREES, case, wrong)
+        if wrong and "[unstable-template]" in _render(case, template).stderr:
+            yield Trial(Verdict.RANDOM, case, wrong)
+        else:
+            yield Trial(Verdict.DIFFERS if wrong else Verdict.AGREES, case, wrong)
 
 
 def _declined(batch):
     """Those past a limit would exhaust the lab."""
+    return [template for template in batch.templates if _render(batch, template).exit_code == 2]
 
-    def status(template):
-        try:
-            return cli.run("generate", "-", "--complete", stdin=batch.appset_for(0, template)).exit_code
-        except Exception:  # `_differences` meets the same fault, and reports it.
-            return None
 
-    return [template for template in batch.templates if status(template) == 2]
+def _render(case, template):
+    try:
+        return cli.run("generate", "-", "--complete", stdin=case.appset_for(0, template))
+    except Exception:  # `_differences` meets the same fault, and reports it.
+        return cli.Result(exit_code=None, stdout="", stderr="")
 
 
 def fits_a_case(template):
