@@ -23,7 +23,9 @@ def overlay(lower: Json, upper: Json, path: KeyPath, on_write: Watcher | None = 
 
 
 def _winner(name: str, lower: Any, upper: Any, path: KeyPath, on_write: Watcher | None) -> Any:
-    if not (isinstance(lower, dict) and isinstance(upper, dict)) or isinstance(lower, NilRawJsonMap):
+    if not (isinstance(lower, dict) and isinstance(upper, dict)):
+        return upper
+    if NilRawJsonMap in (type(lower), type(upper)):  # plugin/absent-input-wins-in-a-matrix
         return upper
     if upper and type(lower) is not dict and type(lower) is not type(upper):
         raise ArgoCDError(

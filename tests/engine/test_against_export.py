@@ -42,7 +42,7 @@ def test_application_moves_between_two_loaded_sets(repo, live):
 def test_two_sets_cannot_both_create_one_name(repo, live):
     live.write_text("[]")
     repo.write({"1.yaml": appset("one", elements("db")), "2.yaml": appset("two", elements("db"))})
-    plan = against(repo, live)
+    plan = against(repo.write(apps("db")), live)
     assert (plan.exit_code, plan.changes, plan.codes) == (3, ["create db"], {"owned-elsewhere": "error"})
 
 

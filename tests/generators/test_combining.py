@@ -5,9 +5,9 @@ from tests.support.cli import run
 from tests.support.gitops import appset, as_text
 
 
-def generate(generator, *options):
+def generate(generator, *options, name="{{ .a }}-{{ .b }}"):
     template = {"spec": {"source": None, "destination": {"namespace": None}}}
-    manifest = appset(generator=generator, app="{{ .a }}-{{ .b }}", template=template)
+    manifest = appset(generator=generator, app=name, template=template)
     return run("generate", "-", "--complete", *options, stdin=as_text(manifest))
 
 
@@ -44,7 +44,9 @@ def test_map_merged_into_values_is_argocds_crash():
 def test_override_of_a_shared_map_is_told(overridden, code):
     base = matrix(listed({"a": "a", "helm": {"size": "s"}}), listed({"b": "x"}, {"b": "y"}))
     overrides = listed(*({"b": b, "helm": {"size": b}} for b in overridden))
-    result = generate({"merge": {"mergeKeys": ["b"], "generators": [base, overrides]}})
+    result = generate(
+        {"merge": {"mergeKeys": ["b"], "generators": [base, overrides]}}, name="{{ .b }}-{{ .helm.size }}"
+    )
     assert result.exit_code == 0
     assert code in result.stderr
 
