@@ -50,6 +50,8 @@ def _applications(documents: list[Document]) -> list[Document]:
     for document in documents:
         if not document.kind and not _is_application(document):
             raise _no_applications(document, "this is not an Application")
+    for nameless in (document for document in applications if not document.name):
+        raise _no_applications(nameless, "this Application has no name, so no cluster holds it")
     if documents and not applications:
         raise _no_applications(documents[0], f"there is no Application here, but {documents[0].kind[:60]}")
     return applications

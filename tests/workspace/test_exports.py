@@ -31,6 +31,7 @@ def test_exports_are_read_as_their_tools_write_them(tmp_path, content, expected)
         ("", "is empty"),
         ("# Nothing.\n---\n", "is empty"),
         (WORKLOAD % "other", "no Application here"),
+        (SHOP.replace("name: shop", "name:", 1), "has no name"),
         ("error: You must be logged in to the server", "not an Application"),
     ],
 )

@@ -2,10 +2,14 @@
 
 import io
 import re
+import warnings
 
 from ruamel.yaml import YAML
+from ruamel.yaml.error import MantissaNoDotYAML1_1Warning
 from ruamel.yaml.representer import SafeRepresenter
 from ruamel.yaml.resolver import VersionedResolver
+
+warnings.simplefilter("ignore", MantissaNoDotYAML1_1Warning)  # Go reads 1e-07 as a float too.
 
 
 class _Resolver(VersionedResolver):

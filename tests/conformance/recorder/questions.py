@@ -44,7 +44,10 @@ def generate(appset, projects):
     appset = copy.deepcopy(appset)
     template = appset["spec"]["template"]
     if template["spec"]["project"] not in projects:
-        template["metadata"].setdefault("annotations", {})[PROJECT_NOTE] = template["spec"]["project"]
+        entries = appset["spec"].get("generators") or ()
+        own = [_block(_block(entry, kind), "template") for entry in entries for kind in entry]
+        for each in [template, *(each for each in own if each.get("spec", {}).get("project"))]:
+            each["metadata"].setdefault("annotations", {})[PROJECT_NOTE] = each["spec"]["project"]
         template["spec"]["project"] = "default"
     reply = api.call(api.ARGOCD, "POST", "/api/v1/applicationsets/generate", {"applicationSet": appset})
     if not reply.ok:
