@@ -1,10 +1,10 @@
 """What the rules look at: one ApplicationSet as it is written, and as far as it could be expanded."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.walk import Node, walk
@@ -22,14 +22,23 @@ from appsetctl.workspace.inventory import Found
 from appsetctl.world.fixtures.fields import peek
 
 
-class Patching(NamedTuple):
+@dataclass
+class Patching:
     """`templatePatch` at work on one Application, or its outline on a sketch."""
 
     application: Application
-    before: Json
+    render_before: Callable[[], Json]
     text: str
     patch: Json
     unmet: str | None = None  # For a sketch: the condition that does not hold.
+
+    @cached_property
+    def before(self) -> Json:
+        """It costs a second rendering, which most patches give no reason for."""
+        try:
+            return self.render_before()
+        except AppsetctlError:  # A template that changes its parameters may not run twice.
+            return {}
 
 
 class Subject:
@@ -106,16 +115,17 @@ class Subject:
         patches: dict[str, Json] = {}
         for application in self.applications if self.patch_source else ():
             assert application.parameters is not None
-            with suppress(AppsetctlError):  # A template that changes its parameters may not run twice.
+            with suppress(AppsetctlError):
                 own = self._own_template(application)
-                before = renderer.before_patch(application.parameters, own, application.generator)
+                before = partial(renderer.before_patch, application.parameters, own, application.generator)
                 text = renderer.patch_text(application.parameters) or ""
                 if text not in patches:
                     patches[text] = parse_patch(text)
                 patchings.append(Patching(application, before, text, patches[text]))
         for sketch in self.sketches if self.patch_source and self.lacks_data else ():
-            before = blurred(sketch.manifest)
-            patchings += [Patching(sketch, before, *each) for each in self._outlines]
+            patchings += [
+                Patching(sketch, partial(blurred, sketch.manifest), *each) for each in self._outlines
+            ]
         return patchings
 
     def nodes_under(self, key_path: KeyPath) -> list[Node]:

@@ -11,12 +11,11 @@ from appsetctl.manifests.wording import dotted
 
 def check(subject: Subject) -> Iterator[Finding]:
     for patching in subject.patchings:
-        parameters = patching.application.parameters
-        when = f" unless `{patching.unmet}` holds" if patching.unmet else ""
-        when = f" for {parameters.describe()}" if parameters else when
-        for path, _, patched in overlaps(patching.before, patching.patch):
-            key = str(path[-1])
-            if patched is None and not _is_written_as_null(key, patching.text):
+        for path, _, _ in overlaps(patching, type(None)):
+            key, parameters = str(path[-1]), patching.application.parameters
+            when = f" unless `{patching.unmet}` holds" if patching.unmet else ""
+            when = f" for {parameters.describe()}" if parameters else when
+            if not _is_written_as_null(key, patching.text):
                 yield Finding(
                     f"the patch leaves `{key}:` bare{when}, which erases the template's {dotted(path)}",
                     f"Move `{key}:` inside the condition. To erase it on purpose, write `{key}: null`.",

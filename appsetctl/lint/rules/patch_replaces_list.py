@@ -17,7 +17,7 @@ _MERGED = ("metadata", "finalizers")
 
 def check(subject: Subject) -> Iterator[Finding]:
     for patching in subject.patchings:
-        for path, before, patched in overlaps(patching.before, patching.patch):
+        for path, before, patched in overlaps(patching, list):
             if path == _MERGED or not (isinstance(before, list) and isinstance(patched, list) and patched):
                 continue
             lost = [_label(item) for item in before if not _survives(item, before, patched)]

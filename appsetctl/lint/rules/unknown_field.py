@@ -33,7 +33,8 @@ def _without_effect(subject: Subject) -> Iterator[Finding]:
                 subject.document.locate_key((*node.path, "template")),
             )
     for patching in subject.patchings:
-        if peek(patching.patch, *_PROJECT) not in (None, peek(patching.before, *_PROJECT)):
+        project = peek(patching.patch, *_PROJECT)
+        if project is not None and project != peek(patching.before, *_PROJECT):
             yield Finding(
                 "templatePatch cannot change the project: Argo CD keeps the template's",
                 "Choose the project in `spec.template.spec.project`.",
