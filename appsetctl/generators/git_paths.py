@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from appsetctl.golang.errors import BeyondReach
@@ -56,7 +56,9 @@ def select_directories(tree: Tree, entries: tuple[Entry, ...], hidden_too: bool)
 
 def _common_folder(patterns: list[str]) -> str:
     """The deepest one that all of the patterns spell out, and so holds all that they match."""
-    return re.split(r"[*?\[\\]", commonprefix(patterns))[0].rpartition("/")[0]  # noqa: RUF071
+    folders = [re.split(r"[*?\[\\]", pattern)[0].split("/")[:-1] for pattern in patterns]
+    shared = takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
+    return "/".join(names[0] for names in shared)
 
 
 def directory_patterns(entries: tuple[Entry, ...], *, excludes: bool) -> list[PathPattern]:
