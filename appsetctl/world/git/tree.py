@@ -148,9 +148,6 @@ class Tree(ABC):
         """Sorted; submodules are among them, and the root is not."""
         return self.remember("directories", lambda: self._paths_of(DIRECTORY, SUBMODULE))
 
-    def link_target(self, path: str) -> str | None:
-        return decode_path(self.stored(path)) if self.kind(path) is LINK else None
-
     def read(self, path: str) -> bytes:
         return self.stored(path if self.kind(path) is FILE else self.resolve_file(path))
 

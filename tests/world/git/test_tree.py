@@ -28,7 +28,6 @@ def test_listing():
     assert TREE.entries("a") == TREE.entries("./a/") == ["b", "c"]
     assert TREE.entries("a/b") == TREE.entries("nowhere") == []
     assert TREE.is_directory(".") and TREE.is_file("l/dir") and not TREE.is_directory("l/dir")
-    assert (TREE.link_target("l/dir"), TREE.link_target("a/b")) == ("../a", None)
 
 
 @pytest.mark.parametrize("path", ["a/b", "l/file", "l/dir/b", "l/dir/../a/b"])
