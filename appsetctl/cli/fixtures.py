@@ -62,8 +62,10 @@ def import_dumps(
 def scaffold(inputs: Inputs) -> None:
     """Print stand-in fixtures for whatever the ApplicationSets need and lack."""
     from appsetctl.onboarding import scaffold as scaffolding
+    from appsetctl.workspace.exports import fixtures_so_far
 
     with inputs.load() as project:
+        project.fixture_documents = fixtures_so_far(project.fixture_paths, project.cwd)
         application_sets = [admission.application_set for admission in project.admissions]
         text = scaffolding.scaffold(application_sets, project.world)
     show(text)

@@ -31,7 +31,8 @@ def judge(plan: Plan, gate: Gate) -> Plan:
     )
     judged = [change for change in (*changes, *races) if not (change.drift or change.allowed)]
     failures = _named_by_fail_on(judged, gate.fail_on)
-    broken = _broken_rails([change for change in judged if change.action == "delete"], gate)
+    deletes = [change for change in judged if change.action == "delete"]
+    broken = _broken_rails(deletes, gate)
     if broken:
         failures.append("a guard rail is hit")
     return replace(
@@ -39,7 +40,7 @@ def judge(plan: Plan, gate: Gate) -> Plan:
         changes=changes,
         races=races,
         moves=tuple(move._replace(delete=_allowed(move.delete, gate)) for move in plan.moves),
-        problems=(*broken, *plan.problems),
+        problems=(*(broken or _untested_rails(deletes, gate)), *plan.problems),
         failures=(*plan.failures, *failures),
         exit_code=worst(plan.exit_code, ExitCode.FOUND if failures else ExitCode.DONE),
     )
@@ -59,6 +60,15 @@ def _named_by_fail_on(changes: list[Change], kinds: Collection[str]) -> list[str
         for kind in kinds
         if (number := numbers.get(kind))
     ]
+
+
+def _untested_rails(deletes: list[Change], gate: Gate) -> list[Problem]:
+    change = next((change for change in deletes if change.stand_in), None)
+    if change is None or not (gate.protect or gate.max_deletes is not None):
+        return []
+    message = "the guard rails hold for the stand-ins, but real names, labels and numbers may hit them"
+    fix = "Give the real data with --fixtures."
+    return [Problem("warning", "rails-untested", message, change.location, fix, change.application_set)]
 
 
 def _broken_rails(deletes: list[Change], gate: Gate) -> list[Problem]:

@@ -18,8 +18,28 @@ _EXPORT = "kubectl get applications -A -o yaml"
 
 def read_fixture_documents(paths: Sequence[Path], cwd: Path) -> list[Document]:
     fix = "Export it again. If there really is nothing, write `[]`."
+    for path in (path for path in paths if not os.path.lexists(cwd / path)):
+        raise CannotPredict(
+            "cannot read the fixtures: there is no such file or folder",
+            fix="Check the path, or start from what `appsetctl fixtures scaffold` prints.",
+            code="unreadable",
+            location=Location(shown_path(cwd / path, cwd)),
+        )
     files = _once((file for path in paths for file in _files(cwd / path, cwd)), set())
     return [document for file in files for document in _read(file, cwd, fix)]
+
+
+def fixtures_so_far(paths: Sequence[Path], cwd: Path) -> list[Document]:
+    """For `scaffold`. An absent path, or a file that the shell has just emptied, is yet to be written."""
+    files = (file for path in paths for file in _files(cwd / path, cwd))
+    return read_fixture_documents([file for file in files if _has_content(file)], cwd)
+
+
+def _has_content(file: Path) -> bool:
+    try:
+        return file.exists() and not (file.is_file() and file.stat().st_size == 0)
+    except OSError:
+        return True  # Reading it names the cause.
 
 
 def read_current(

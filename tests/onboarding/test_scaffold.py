@@ -21,6 +21,8 @@ def scaffold_and_generate(folder, *arguments):
     starter = run("fixtures", "scaffold", cwd=folder)
     assert starter.exit_code == 0, starter.stderr
     (folder / ".appsetctl").mkdir(exist_ok=True)
+    (folder / ".appsetctl" / "starter.yaml").touch()  # As `>` leaves it.
+    assert run("fixtures", "scaffold", cwd=folder) == starter
     (folder / ".appsetctl" / "starter.yaml").write_text(starter.stdout, encoding="utf-8")
     result = run("generate", "-o", "json", *arguments, cwd=folder)
     assert result.exit_code == 0, result.stderr
@@ -33,9 +35,9 @@ def scaffold_and_generate(folder, *arguments):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda folder: folder.name)
 def test_example_generates_again_without_its_fixtures(example, tmp_path):
     folder = shutil.copytree(example, tmp_path / "example")
-    for file in (folder / ".appsetctl").iterdir():
-        file.unlink()
-    assert run("generate", cwd=folder).exit_code == 2
+    shutil.rmtree(folder / ".appsetctl")
+    lacking = run("generate", cwd=folder)
+    assert (lacking.exit_code, "fixtures scaffold" in lacking.stderr) == (2, True)
     scaffold_and_generate(folder)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.gitops import apps, appset, config
+from tests.support.gitops import apps, appset, config, fleet_set
 
 LABELLED = appset(template={"metadata": {"labels": {"tier": "data"}}})
 START = {"argocd/set.yaml": appset(), **apps("cart", "db-prod")}
@@ -22,6 +22,13 @@ def test_protect_fails_whatever_fail_on_says(repo):
     plan = repo.remove("apps/db-prod").diff(*NEVER)
     assert plan.exit_code == 1
     assert "db-prod" in plan.problem("protected")["message"]
+
+
+def test_rails_that_only_a_stand_in_passes_draw_a_warning(repo):
+    rails = config(protect=[{"name": "*-eu"}])
+    repo.start(START | {"argocd/set.yaml": fleet_set(), "appsetctl.yaml": rails}).remove("apps/cart")
+    plan = repo.diff("--allow-unknown", *NEVER)
+    assert (plan.exit_code, plan.codes["rails-untested"]) == (0, "warning")
 
 
 def test_protect_matches_the_application_as_it_was(repo):
