@@ -125,7 +125,9 @@ def _is_quiet(plan: Plan) -> bool:
 def counts_line(plan: Plan) -> str:
     affected = f" ({len(plan.affected):,} with changed source files)" if plan.affected else ""
     if _is_quiet(plan):
-        return f"No changes: {counted(plan.unchanged, 'Application')} unchanged{affected}."
+        unreached = sum(each.status == "unaffected" for each in plan.application_sets)
+        others = f", and {counted(unreached, 'set')} that the change does not reach" if unreached else ""
+        return f"No changes: {counted(plan.unchanged, 'Application')} unchanged{affected}{others}."
     create, update, delete, destroy = plan.summary
     destroyed = f" ({destroy:,} with {_its(destroy)} workloads)" if destroy else ""
     parts = [

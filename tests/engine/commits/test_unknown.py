@@ -87,3 +87,8 @@ def test_error_that_the_base_had_is_a_warning_while_the_set_is_left_alone(repo):
     plan = repo.start({"broken.yaml": broken, "twins.yaml": twins}).write({"README.md": "x"}).diff()
     assert (plan.exit_code, plan.statuses) == (0, {"broken": "frozen", "twins": "predicted"})
     assert plan.codes == {"template-error": "warning", "duplicate-name": "warning"}
+
+
+def test_the_last_line_counts_the_sets_that_were_not_expanded(repo):
+    repo.start({"set.yaml": fleet_set(), **apps("cart")}).write({"README.md": "Hello"})
+    assert "and 1 set that the change does not reach." in repo.run("diff", "--base", "main").stdout
