@@ -2,19 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal, cast, get_args
+from typing import Annotated, cast, get_args
 
 import typer
 
 from appsetctl.cli.output import show, show_problems, streams_are_merged, write_whole
 from appsetctl.cli.progress import progress
-from appsetctl.cli.world_options import Inputs, with_inputs
+from appsetctl.cli.world_options import Inputs, PolicyOption, PolicyOverrideOption, with_inputs
 from appsetctl.engine.options import DiffOptions
 from appsetctl.model.errors import CannotPredict
-from appsetctl.model.policy import Policy
+from appsetctl.report.formats import PlanFormat, render_plan
 from appsetctl.report.terminal import Terminal
-
-Format = Literal["text", "json", "markdown", "html", "github"]
 
 _EXAMPLES = """Examples:
 
@@ -43,14 +41,8 @@ def diff(
     head: Annotated[
         str | None, typer.Option(metavar="REF", help="Plan to this commit, not the working tree.")
     ] = None,
-    policy: Annotated[Policy | None, typer.Option(help="The controller's own policy.")] = None,
-    enable_policy_override: Annotated[
-        bool | None,
-        typer.Option(
-            "--enable-policy-override/--no-enable-policy-override",
-            help="Whether a set's applicationsSync wins over the controller's policy.",
-        ),
-    ] = None,
+    policy: PolicyOption = None,
+    enable_policy_override: PolicyOverrideOption = None,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(
@@ -64,14 +56,13 @@ def diff(
         list[str] | None,
         typer.Option(metavar="GLOB", help="Let these deletes past --fail-on and the guard rails."),
     ] = None,
-    output: Annotated[Format, typer.Option("--output", "-o", help="The form of the report.")] = "text",
+    output: Annotated[PlanFormat, typer.Option("--output", "-o", help="The form of the report.")] = "text",
     report: Annotated[
         list[str] | None, typer.Option(metavar="FORMAT=FILE", help="Also write the report to a file.")
     ] = None,
 ) -> None:
     """Show what Argo CD will create, update and delete, and whether the workloads go too."""
     from appsetctl.engine.diff import plan
-    from appsetctl.report.formats import render_plan
     from appsetctl.workspace.links import refuse_links_out
 
     reports = [_format_and_file(text) for text in report or ()]
@@ -93,9 +84,9 @@ def diff(
     raise typer.Exit(result.exit_code)
 
 
-def _format_and_file(text: str) -> tuple[Format, Path]:
+def _format_and_file(text: str) -> tuple[PlanFormat, Path]:
     form, _, file = text.partition("=")
-    if form not in get_args(Format) or not file:
-        fix = f"FORMAT is one of {', '.join(get_args(Format))}."
+    if form not in get_args(PlanFormat) or not file:
+        fix = f"FORMAT is one of {', '.join(get_args(PlanFormat))}."
         raise CannotPredict(f"--report takes FORMAT=FILE, not {text!r}", fix=fix, code="usage")
-    return cast(Format, form), Path(file)
+    return cast(PlanFormat, form), Path(file)

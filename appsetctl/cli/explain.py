@@ -7,8 +7,7 @@ import typer
 
 from appsetctl.cli.output import show, show_problems
 from appsetctl.cli.progress import progress
-from appsetctl.cli.world_options import Inputs, with_inputs
-from appsetctl.model.policy import Policy
+from appsetctl.cli.world_options import Inputs, PolicyOption, PolicyOverrideOption, with_inputs
 from appsetctl.report.terminal import Terminal
 
 _EXAMPLES = """Examples:
@@ -39,14 +38,8 @@ def explain(
     template: Annotated[
         str | None, typer.Option("--eval", metavar="TEMPLATE", help="Render this with the same parameters.")
     ] = None,
-    policy: Annotated[Policy | None, typer.Option(help="The controller's own policy.")] = None,
-    enable_policy_override: Annotated[
-        bool | None,
-        typer.Option(
-            "--enable-policy-override/--no-enable-policy-override",
-            help="Whether a set's applicationsSync wins over the controller's policy.",
-        ),
-    ] = None,
+    policy: PolicyOption = None,
+    enable_policy_override: PolicyOverrideOption = None,
     output: Annotated[
         Literal["text", "json"], typer.Option("--output", "-o", help="The form of the result.")
     ] = "text",

@@ -9,9 +9,19 @@ import typer
 
 from appsetctl.engine.options import WorldOptions
 from appsetctl.model.errors import CannotPredict
+from appsetctl.model.policy import Policy
 
 if TYPE_CHECKING:
     from appsetctl.engine.project import Project
+
+PolicyOption = Annotated[Policy | None, typer.Option(help="The controller's own policy.")]
+PolicyOverrideOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--enable-policy-override/--no-enable-policy-override",
+        help="Whether a set's applicationsSync wins over the controller's policy.",
+    ),
+]
 
 
 def _option(name: str, metavar: str | None, text: str) -> Any:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from appsetctl.engine.absences import Absences
 from appsetctl.model.application import Application
-from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.application_set import TEMPLATE_PATH, ApplicationSet
 from appsetctl.model.differences import ABSENT, Difference, differences, same
 from appsetctl.model.outcome import Outcome
 from appsetctl.model.parameters import Origin
@@ -14,7 +14,6 @@ from appsetctl.planning.controller import Cause
 from appsetctl.planning.writes import Write
 
 _IN_GIT = ("directory", "file")
-_TEMPLATE: KeyPath = ("spec", "template")
 
 
 def _source(application: Application) -> str:
@@ -91,7 +90,7 @@ class CommitCauses:
             return Cause(f"{edited.name} changed", self._where(edited))
         if lone and (lone[0].subject == "element" or not self._spec_edits):
             return Cause(f"{lone[0]} was {verb}", self._where(lone[0]))
-        blamed = self._blame_set(("spec", "generators") if lone else (*_TEMPLATE, "metadata", "name"))
+        blamed = self._blame_set(("spec", "generators") if lone else (*TEMPLATE_PATH, "metadata", "name"))
         if blamed and lone:
             matches = "now matches" if verb == "added" else "no longer matches"
             return Cause(f"{lone[0]} {matches}: {blamed.text}", blamed.location)
@@ -156,8 +155,10 @@ def _origins(application: Application) -> tuple[Origin, ...]:
 
 def _shapes(edit: KeyPath, field: KeyPath) -> bool:
     """Whether an edit to the set lies in the part of the template that makes this field, or around it."""
-    inner = edit[len(_TEMPLATE) :]
-    return edit[: len(_TEMPLATE)] == _TEMPLATE and all(a == b for a, b in zip(inner, field, strict=False))
+    inner = edit[len(TEMPLATE_PATH) :]
+    return edit[: len(TEMPLATE_PATH)] == TEMPLATE_PATH and all(
+        a == b for a, b in zip(inner, field, strict=False)
+    )
 
 
 def _first_changed_line(edit: Difference) -> int:

@@ -9,8 +9,9 @@ from functools import cached_property, partial
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.walk import Node, walk
 from appsetctl.lint.outlines import Outline, blurred, outlines
-from appsetctl.lint.texts import PATCH, Text, is_top_level, templated_texts
+from appsetctl.lint.texts import Text, is_top_level, templated_texts
 from appsetctl.model.application import Application
+from appsetctl.model.application_set import PATCH_PATH
 from appsetctl.model.errors import AppsetctlError
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath, Location, Problem
@@ -150,18 +151,18 @@ class Subject:
         return self.application_set.locate(key_path, line)
 
     def locate_in_patch(self, key_path: KeyPath) -> Location:
-        return self.locate(*PATCH, line=line_of_field(self.patch_source, key_path))
+        return self.locate(*PATCH_PATH, line=line_of_field(self.patch_source, key_path))
 
     def written_at(self, application: Application, key_path: KeyPath) -> KeyPath:
         """Where a field of an Application is written: in a template, or in the patch."""
         if self.patch_source and peek(self._patch_by_application.get(id(application)), *key_path) is not None:
-            return PATCH
+            return PATCH_PATH
         own = self._own_template(application)
         return self.context.renderer.template_path(key_path, own, application.generator)
 
     def locate_field(self, application: Application, *key_path: str | int) -> Location:
         place = self.written_at(application, key_path)
-        return self.locate_in_patch(key_path) if place == PATCH else self.locate(*place)
+        return self.locate_in_patch(key_path) if place == PATCH_PATH else self.locate(*place)
 
     def _own_template(self, application: Application) -> Json | None:
         own: Json | None = peek(self.application_set.manifest, *application.generator, "template")

@@ -9,13 +9,12 @@ from appsetctl.generators.walk import COMBINING, ROOT, Node
 from appsetctl.gotemplate.inspect import field_paths
 from appsetctl.gotemplate.nodes import Action, Dot, Fields
 from appsetctl.gotemplate.parser import MAIN, parse
+from appsetctl.model.application_set import PATCH_PATH, TEMPLATE_PATH
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
 from appsetctl.render.dialect import TEMPLATE_FAILURES
 from appsetctl.render.legacy import placeholders
 
-PATCH: KeyPath = ("spec", "templatePatch")
-TEMPLATE: KeyPath = ("spec", "template")
 ACTION = r"(?s)\{\{(?:(?!\{\{|\}\}).){0,500}\}\}"
 
 # These are handed to Helm, kustomize or a plugin, and so may hold another tool's templates.
@@ -49,7 +48,7 @@ def strings_in(value: Any, path: KeyPath = ()) -> Iterator[Text]:
 
 
 def templated_texts(spec: Json, nodes: Sequence[Node]) -> Iterator[Text]:
-    parts = [(TEMPLATE, spec.get("template")), (PATCH, spec.get("templatePatch"))]
+    parts = [(TEMPLATE_PATH, spec.get("template")), (PATCH_PATH, spec.get("templatePatch"))]
     for node in nodes:
         if is_top_level(node):
             parts.append(((*node.path, "template"), node.spec.get("template")))

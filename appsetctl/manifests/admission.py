@@ -9,8 +9,9 @@ from appsetctl.manifests.later_fields import change_at, fields_beyond
 from appsetctl.manifests.metadata_rules import metadata_faults
 from appsetctl.manifests.shapes import Shape, shape_of
 from appsetctl.manifests.unknown_fields import suggestion
-from appsetctl.manifests.wording import dotted, near_name
+from appsetctl.manifests.wording import near_name
 from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.differences import dotted
 from appsetctl.model.errors import AppsetctlError, ArgoCDError
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath, Location, Problem

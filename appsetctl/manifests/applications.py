@@ -2,9 +2,8 @@
 
 from appsetctl.manifests.decoding import round_trip
 from appsetctl.manifests.shapes import shape_of
+from appsetctl.model.application import API_VERSION
 from appsetctl.model.parameters import Json
-
-API_VERSION = "argoproj.io/v1alpha1"
 
 _METADATA = (
     "name",

@@ -3,7 +3,8 @@
 from typing import Any
 
 from appsetctl.manifests.shapes import Shape
-from appsetctl.manifests.wording import dotted, type_name
+from appsetctl.manifests.wording import type_name
+from appsetctl.model.differences import dotted
 from appsetctl.model.errors import ArgoCDError
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from appsetctl.manifests.shapes import Shape
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import KeyPath
 from appsetctl.model.releases import LaterChange, Release

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from appsetctl.manifests.documents import Document
-from appsetctl.manifests.wording import TYPE_NAMES, dotted, near_name, type_name
+from appsetctl.manifests.wording import TYPE_NAMES, near_name, type_name
+from appsetctl.model.differences import dotted
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from appsetctl.manifests.shapes import shape_of
-from appsetctl.manifests.wording import dotted, type_name
+from appsetctl.manifests.wording import type_name
+from appsetctl.model.differences import dotted
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
 

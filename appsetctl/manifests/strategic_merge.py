@@ -3,7 +3,7 @@
 from typing import Any
 
 from appsetctl.golang.errors import BeyondReach, GoError
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
 

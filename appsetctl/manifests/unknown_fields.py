@@ -6,7 +6,8 @@ from typing import Any
 
 from appsetctl.manifests.later_fields import change_at
 from appsetctl.manifests.shapes import Shape, shape_of
-from appsetctl.manifests.wording import dotted, near_name
+from appsetctl.manifests.wording import near_name
+from appsetctl.model.differences import dotted
 from appsetctl.model.problem import KeyPath
 
 _MOST_STEPS = 5  # A namesake further away than this, up and down, is a coincidence.

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from appsetctl.model.problem import KeyPath
-
 TYPE_NAMES = {
     "string": "a string",
     "boolean": "a boolean",
@@ -19,11 +17,6 @@ _JSON_TYPES = ((bool, "boolean"), (int | float, "number"), (str, "string"), (lis
 
 def type_name(value: Any) -> str:
     return TYPE_NAMES[next((name for kind, name in _JSON_TYPES if isinstance(value, kind)), "null")]
-
-
-def dotted(key_path: KeyPath) -> str:
-    """`spec.generators[0].git`"""
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in key_path).removeprefix(".")
 
 
 def near_name(name: str, known: Iterable[str]) -> str | None:

@@ -7,6 +7,10 @@ from appsetctl.model.parameters import Json
 from appsetctl.model.policy import Policy
 from appsetctl.model.problem import KeyPath, Location
 
+TEMPLATE_PATH: KeyPath = ("spec", "template")
+PATCH_PATH: KeyPath = ("spec", "templatePatch")
+IGNORE_RULES_PATH = ("spec", "ignoreApplicationDifferences")
+
 
 @dataclass(frozen=True, slots=True)
 class ApplicationSet:

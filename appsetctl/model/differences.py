@@ -48,3 +48,13 @@ def differences(before: Any, after: Any, path: KeyPath = ()) -> Iterator[Differe
 def dotted(path: KeyPath) -> str:
     """`spec.sources[0].path`"""
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix(".")
+
+
+def value_at(value: Any, path: KeyPath) -> Any:
+    """ABSENT if there is nothing."""
+    for key in path:
+        in_list = isinstance(value, list) and isinstance(key, int) and key < len(value)
+        if not (in_list or (isinstance(value, dict) and key in value)):
+            return ABSENT
+        value = value[key]
+    return value

@@ -3,12 +3,10 @@
 from typing import Any
 
 from appsetctl.golang.errors import BeyondReach, GoError
-from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.application_set import IGNORE_RULES_PATH, ApplicationSet
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath
-
-_RULES: KeyPath = ("spec", "ignoreApplicationDifferences")
 
 
 def without_ignored(application_set: ApplicationSet, manifest: Json) -> Json:
@@ -19,14 +17,14 @@ def without_ignored(application_set: ApplicationSet, manifest: Json) -> Json:
         for pointer in rule.get("jsonPointers", ()) if applies else ():
             manifest = _without(manifest, pointer_steps(pointer))
         for position, expression in enumerate(rule.get("jqPathExpressions", ())):
-            place = (*_RULES, index, "jqPathExpressions", position)
+            place = (*IGNORE_RULES_PATH, index, "jqPathExpressions", position)
             manifest = _without_selected(manifest, expression, place, applies=applies)
         if "kind" not in manifest:
             raise ArgoCDError(
                 "the rule takes away the Application's `kind`, so no existing Application is updated",
                 fix="Narrow it to fields under `spec` or `metadata`.",
                 code="invalid-ignore-rule",
-                key_path=(*_RULES, index),
+                key_path=(*IGNORE_RULES_PATH, index),
             )
     return manifest
 

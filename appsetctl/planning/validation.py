@@ -6,12 +6,10 @@ from collections.abc import Iterator, Sequence
 from appsetctl.manifests.metadata_rules import metadata_faults
 from appsetctl.manifests.spec_rules import spec_faults
 from appsetctl.model.application import Application
-from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.application_set import TEMPLATE_PATH, ApplicationSet
 from appsetctl.model.problem import KeyPath, Problem
 from appsetctl.model.releases import LaterChange, Release
 from appsetctl.planning.registry import Registry
-
-_TEMPLATE: KeyPath = ("spec", "template")
 
 
 def skipped(
@@ -22,7 +20,7 @@ def skipped(
     found: dict[str, Problem] = {}
 
     def skip(name: str, code: str, message: str, place: KeyPath, fix: str) -> None:
-        location = application_set.locate((*_TEMPLATE, *place), 0)
+        location = application_set.locate((*TEMPLATE_PATH, *place), 0)
         found[name] = Problem("error", code, message, location, fix, application_set.name)
 
     for application in applications:
@@ -70,7 +68,7 @@ def refusals(application_set: ApplicationSet, application: Application) -> Itera
             "error",
             "invalid-metadata",
             f"Kubernetes refuses {_subject(application)}: {fault}",
-            application_set.locate((*_TEMPLATE, "metadata", *place), 0),
+            application_set.locate((*TEMPLATE_PATH, "metadata", *place), 0),
             fix,
             application_set.name,
         )
@@ -79,7 +77,7 @@ def refusals(application_set: ApplicationSet, application: Application) -> Itera
             "error",
             "invalid-value",
             f"Kubernetes refuses {_subject(application)}: {fault}",
-            application_set.locate((*_TEMPLATE, "spec", *place), 0),
+            application_set.locate((*TEMPLATE_PATH, "spec", *place), 0),
             "Correct the template, the patch or the parameter that it comes from.",
             application_set.name,
         )

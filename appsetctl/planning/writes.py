@@ -1,11 +1,11 @@
 """Creating or updating one Application: the result, why it fails, and what is odd about it."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from appsetctl.model.application import Application
-from appsetctl.model.application_set import ApplicationSet
-from appsetctl.model.differences import ABSENT, differences, dotted, same
+from appsetctl.model.application_set import IGNORE_RULES_PATH, ApplicationSet
+from appsetctl.model.differences import ABSENT, differences, dotted, same, value_at
 from appsetctl.model.errors import ArgoCDError
 from appsetctl.model.parameters import Json
 from appsetctl.model.policy import Policy
@@ -13,8 +13,6 @@ from appsetctl.model.problem import KeyPath, Problem, Severity
 from appsetctl.model.settings import ControllerSettings
 from appsetctl.planning.storing import Store
 from appsetctl.planning.validation import refusals
-
-_RULES: KeyPath = ("spec", "ignoreApplicationDifferences")
 
 
 class Write(NamedTuple):
@@ -59,7 +57,7 @@ class Writer:
             if self._store.ignores:
                 self._watch_ignore_rules(desired, live.manifest, after)
         except ArgoCDError as error:
-            error.location = self._set.locate(error.key_path or _RULES, 0)
+            error.location = self._set.locate(error.key_path or IGNORE_RULES_PATH, 0)
             return Write(desired, live, None, owned, (error.problem(application_set=self._set.name),))
         if after is live.manifest:
             return Write(desired, live, None, owned)
@@ -78,11 +76,11 @@ class Writer:
             severity: Severity = "warning" if self._simulated else "note"
             message = f"an ignore rule masks the template's {field}: it does not reach {_some(names)}"
             fix = "Only new Applications get it. Set it on the existing ones by hand, or drop the rule."
-            found.append(self._problem(severity, "masked-edit", message, _RULES, fix))
+            found.append(self._problem(severity, "masked-edit", message, IGNORE_RULES_PATH, fix))
         for field, names in self._lost.items():
             message = f"the update of {_some(names)} writes {field} whole, without the part that is ignored"
             fix = "A rule cannot protect part of a list. Ignore the whole list, or move the value out of it."
-            found.append(self._problem("warning", "ignored-value-lost", message, _RULES, fix))
+            found.append(self._problem("warning", "ignored-value-lost", message, IGNORE_RULES_PATH, fix))
         for (part, key), names in self._stripped.items():
             message = (
                 f"the template lacks {key}, so {_some(names)} loses it; "
@@ -126,7 +124,7 @@ class Writer:
     def _watch_ignore_rules(self, desired: Application, live: Json, after: Json) -> None:
         unruled = self._store.updated(desired, live, ignoring=False)
         for field in {_up_to_list(difference.path) for difference in differences(after, unruled)}:
-            written = not same(_value_at(live, field), _value_at(after, field))
+            written = not same(value_at(live, field), value_at(after, field))
             (self._lost if written else self._masked)[dotted(field)].append(desired.name)
 
     def _watch_hand_edits(self, live: Application, after: Json) -> None:
@@ -136,7 +134,7 @@ class Writer:
                 if key not in kept:
                     self._stripped[part, key].append(live.name)
         automated: KeyPath = ("spec", "syncPolicy", "automated")
-        if _value_at(live.manifest, automated) is ABSENT and _value_at(after, automated) is not ABSENT:
+        if value_at(live.manifest, automated) is ABSENT and value_at(after, automated) is not ABSENT:
             self._resumed.append(live.name)
 
     def _owned_elsewhere(self, desired: Application, holder: Json) -> Problem:
@@ -160,9 +158,3 @@ def _some(names: list[str]) -> str:
 
 def _up_to_list(path: KeyPath) -> KeyPath:
     return path[: next((at for at, key in enumerate(path) if isinstance(key, int)), None)]
-
-
-def _value_at(value: Any, path: KeyPath) -> Any:
-    for key in path:
-        value = value.get(key, ABSENT) if isinstance(value, dict) else ABSENT
-    return value

@@ -5,7 +5,7 @@ from typing import Any
 from appsetctl.golang.errors import GoError
 from appsetctl.manifests.decoding import round_trip
 from appsetctl.manifests.shapes import Shape, shape_of
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 from appsetctl.model.errors import ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath

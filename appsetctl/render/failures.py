@@ -3,7 +3,8 @@
 import re
 
 from appsetctl.gotemplate.errors import TemplateError
-from appsetctl.manifests.wording import dotted, near_name
+from appsetctl.manifests.wording import near_name
+from appsetctl.model.differences import dotted
 from appsetctl.model.errors import AppsetctlError, ArgoCDError, CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath

@@ -8,10 +8,10 @@ from appsetctl.golang.allowance import SIZE_OF_A_VALUE, Weight, allowance, weigh
 from appsetctl.golang.errors import BeyondReach
 from appsetctl.golang.yaml_reader import steps_to_parse
 from appsetctl.manifests.admission import decode_nested
-from appsetctl.manifests.applications import API_VERSION
 from appsetctl.manifests.decoding import round_trip
 from appsetctl.manifests.shapes import shape_of
-from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.application import API_VERSION, RESOURCES_FINALIZER
+from appsetctl.model.application_set import PATCH_PATH, TEMPLATE_PATH, ApplicationSet
 from appsetctl.model.errors import AppsetctlError, ArgoCDError
 from appsetctl.model.parameters import Json, ParameterSet
 from appsetctl.model.problem import KeyPath
@@ -21,10 +21,6 @@ from appsetctl.render.failures import StringFailed, template_failure
 from appsetctl.render.overrides import override
 from appsetctl.render.patch import apply_patch, parse_patch
 from appsetctl.render.tree import GeneratorCompiler, Render, TreeCompiler
-
-RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io"
-TEMPLATE_PATH: KeyPath = ("spec", "template")
-PATCH_PATH: KeyPath = ("spec", "templatePatch")
 
 _STEPS_TO_PASS_A_CHARACTER = 0.02
 _STEPS_TO_PATCH_A_VALUE = 6

@@ -16,9 +16,9 @@ from appsetctl.workspace.kustomization import (
     is_remote,
     kustomization_in,
 )
-from appsetctl.workspace.loose import list_at, mappings_within, text_at, texts_at, value_at
-from appsetctl.workspace.scope import Scope, joined, name_of, upwards
-from appsetctl.workspace.survey import CHART_FILE
+from appsetctl.workspace.loose import list_at, mappings_within, text_at, texts_at
+from appsetctl.workspace.scope import CHART_FILE, Scope, joined, name_of, upwards
+from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.tree import DIRECTORY, Tree, join
 
 MAX_FILES = 20_000
@@ -132,9 +132,7 @@ def _check_kustomization(copies: _Copies, kustomization: Kustomization) -> None:
     if kustomization.error:
         read_documents(copies.tree.read(file), copies.scope.shown(file))  # Raises, with the name to show.
     _check_keys(copies, file, kustomization.data)
-    if value_at(kustomization.data, "helmcharts") or value_at(
-        kustomization.data, "helmchartinflationgenerator"
-    ):
+    if peek(kustomization.data, "helmcharts") or peek(kustomization.data, "helmchartinflationgenerator"):
         raise copies.refusal(file, "the kustomization inflates a Helm chart, which may download it")
 
 

@@ -13,8 +13,7 @@ from appsetctl.workspace.build_inputs import CHART_FOLDER, BuildInputs, chart_in
 from appsetctl.workspace.config import Build
 from appsetctl.workspace.kustomization import kustomization_file
 from appsetctl.workspace.programs import ProgramFailed, find_program, run_program
-from appsetctl.workspace.scope import Scope, name_of, path_within
-from appsetctl.workspace.survey import CHART_FILE
+from appsetctl.workspace.scope import CHART_FILE, Scope, name_of, path_within
 from appsetctl.world.git.tree import Tree, join
 
 

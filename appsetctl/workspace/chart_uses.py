@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from appsetctl.manifests.documents import Document, split_documents
 from appsetctl.workspace.kustomization import content_of, kustomization_in
-from appsetctl.workspace.loose import list_at, mapping_at, mappings_within, text_at, texts_at, value_at
+from appsetctl.workspace.loose import list_at, mapping_at, mappings_within, text_at, texts_at
 from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
 from appsetctl.workspace.survey import Survey
 from appsetctl.workspace.watched import blank_actions, matches_glob
+from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.tree import DIRECTORY, Tree
 
 _LONGEST_PATH = 1000
@@ -59,7 +60,7 @@ def _as_source(survey: Survey, directory: str) -> Iterator[ChartUse]:
 
 def _as_glob(text: str, document: Document) -> str:
     """A generator's fixed `values` are filled in; any other parameter may be anything."""
-    for generator in mappings_within(value_at(document.data, "spec", "generators")):
+    for generator in mappings_within(peek(document.data, "spec", "generators")):
         for key, value in mapping_at(generator, "values").items():
             pieces = re.split(rf"\{{\{{ *\.?values\.{re.escape(key)} *\}}\}}", text)
             text = str(value).join(pieces)[:_LONGEST_PATH]
@@ -89,7 +90,7 @@ def _as_inflated(survey: Survey, directory: str) -> Iterator[ChartUse]:
                 if joined(home, text_at(entry, "name")) == directory:
                     files = [text_at(entry, "valuesfile"), *texts_at(entry, "additionalvaluesfiles")]
                     paths = [joined(user.directory, reference) for reference in files if reference]
-                    yield ChartUse(file, value_at(entry, "valuesinline"), paths)
+                    yield ChartUse(file, peek(entry, "valuesinline"), paths)
 
 
 def _anchored(glob: str, root: str, chart: str) -> str:
@@ -97,8 +98,8 @@ def _anchored(glob: str, root: str, chart: str) -> str:
 
 
 def _inline_values(helm: Any) -> Any:
-    parameters = {text_at(item, "name"): value_at(item, "value") for item in list_at(helm, "parameters")}
-    given = value_at(helm, "valuesObject") or _parsed(text_at(helm, "values").encode(errors="replace"))
+    parameters = {text_at(item, "name"): peek(item, "value") for item in list_at(helm, "parameters")}
+    given = peek(helm, "valuesObject") or _parsed(text_at(helm, "values").encode(errors="replace"))
     return given if isinstance(given, str) else {**(given if isinstance(given, dict) else {}), **parameters}
 
 

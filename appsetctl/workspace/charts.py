@@ -6,11 +6,12 @@ from typing import Any
 
 from appsetctl.workspace.chart_uses import ChartUse, first_document, matching, uses_of_chart
 from appsetctl.workspace.kustomization import content_of
-from appsetctl.workspace.loose import canonical, list_at, text_at, value_at
+from appsetctl.workspace.loose import canonical, list_at, text_at
 from appsetctl.workspace.scan import APPLICATION, SET, as_text, names_kind
-from appsetctl.workspace.scope import joined, name_of, parent_of
-from appsetctl.workspace.survey import CHART_FILE, Survey, chart_of_template
+from appsetctl.workspace.scope import CHART_FILE, joined, name_of, parent_of
+from appsetctl.workspace.survey import Survey, chart_of_template
 from appsetctl.workspace.watched import as_globs, patterns_in_data, patterns_in_template
+from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.tree import DIRECTORY, Tree, join
 
 # The Argo project's own chart, which makes sets and Applications of its values.
@@ -85,7 +86,7 @@ class Chart:
         file = join(self.directory, CHART_FILE)
         metadata = first_document(self._tree, file)
         read = [
-            value_at(metadata, key[0].lower() + key[1:]) for key in re.findall(r"\.Chart\.(\w+)", all_shaping)
+            peek(metadata, key[0].lower() + key[1:]) for key in re.findall(r"\.Chart\.(\w+)", all_shaping)
         ]
         content[file] = canonical(
             [read, [item for item in dependencies(metadata) if self._brings_sets(item)]]
@@ -168,7 +169,7 @@ def _used(values: Any, path: str) -> Any:
     if not path or not isinstance(values, dict):
         return values or None
     keys = path.split(".")
-    found = [value_at(layer, *keys) for layer in (values, *values.values())]
+    found = [peek(layer, *keys) for layer in (values, *values.values())]
     found += [
         {key: value} for key, value in values.items() if "." in key and keys[0] in re.split(r"[.\[]", key)
     ]

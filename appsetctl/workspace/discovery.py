@@ -8,10 +8,20 @@ from appsetctl.model.errors import CannotPredict, MissingData
 from appsetctl.model.problem import Location, Problem
 from appsetctl.workspace.config import Build, Config
 from appsetctl.workspace.inventory import Found, Inventory
-from appsetctl.workspace.kustomization import FILE_NAMES, delivered_files, kustomization_file
+from appsetctl.workspace.kustomization import delivered_files, kustomization_file
 from appsetctl.workspace.scan import is_plain_application, is_set, is_whole
-from appsetctl.workspace.scope import Scope, name_of, parent_of, path_within, shown_path, upwards
-from appsetctl.workspace.survey import CHART_FILE, Survey
+from appsetctl.workspace.scope import (
+    BUILD_FILES,
+    CHART_FILE,
+    KUSTOMIZATION_FILES,
+    Scope,
+    name_of,
+    parent_of,
+    path_within,
+    shown_path,
+    upwards,
+)
+from appsetctl.workspace.survey import Survey
 from appsetctl.workspace.unbuilt import find_unbuilt
 from appsetctl.world.git.tree import Tree, join
 
@@ -85,13 +95,13 @@ def _places_and_builds(
     places, builds = [], []
     for path in paths:
         place = _place(tree, root, path, cwd)
-        directory = parent_of(place) if name_of(place) in (*FILE_NAMES, CHART_FILE) else place
+        directory = parent_of(place) if name_of(place) in BUILD_FILES else place
         configured = [build for build in config.builds if _is_under(build, root, directory)]
         builds += configured
         if any(path_within(root, build.directory) == directory for build in configured):
             continue
         # As in Argo CD, a folder with both files is a chart.
-        if tree.is_file(join(directory, CHART_FILE)) and name_of(place) not in FILE_NAMES:
+        if tree.is_file(join(directory, CHART_FILE)) and name_of(place) not in KUSTOMIZATION_FILES:
             builds.append(Build("helm", root / directory))
         elif kustomization_file(tree, directory):
             builds.append(Build("kustomize", root / directory))

@@ -8,10 +8,8 @@ from typing import Any
 from appsetctl.manifests.documents import Document, split_documents
 from appsetctl.model.errors import CannotPredict
 from appsetctl.workspace.loose import list_at, text_at, texts_at
-from appsetctl.workspace.scope import joined, parent_of
+from appsetctl.workspace.scope import KUSTOMIZATION_FILES, joined, parent_of
 from appsetctl.world.git.tree import Tree, join
-
-FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 _REMOTE = r"(?i)[a-z][a-z0-9+.-]*+://|git::|[\w.-]++@[\w.-]++[:/]|github\.com[:/]"
 # The user's own data, in which the case of a key matters.
@@ -84,7 +82,7 @@ class Kustomization:
 
 def kustomization_file(tree: Tree, directory: str) -> str | None:
     listing = tree.listing(directory)
-    return next((join(directory, name) for name in FILE_NAMES if name in listing), None)
+    return next((join(directory, name) for name in KUSTOMIZATION_FILES if name in listing), None)
 
 
 def kustomization_in(tree: Tree, directory: str) -> Kustomization | None:

@@ -2,30 +2,26 @@
 
 from typing import Any
 
+from appsetctl.world.fixtures.fields import peek
+
 
 def mapping_at(value: Any, *keys: str) -> dict[str, Any]:
-    found = value_at(value, *keys)
+    found = peek(value, *keys)
     return found if isinstance(found, dict) else {}
 
 
 def list_at(value: Any, *keys: str) -> list[Any]:
-    found = value_at(value, *keys)
+    found = peek(value, *keys)
     return found if isinstance(found, list) else []
 
 
 def text_at(value: Any, *keys: str) -> str:
-    found = value_at(value, *keys)
+    found = peek(value, *keys)
     return found if isinstance(found, str) else ""
 
 
 def texts_at(value: Any, *keys: str) -> list[str]:
     return [item for item in list_at(value, *keys) if isinstance(item, str)]
-
-
-def value_at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def mappings_within(value: Any) -> list[dict[str, Any]]:

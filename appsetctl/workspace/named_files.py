@@ -10,7 +10,7 @@ from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Location
 from appsetctl.workspace.inventory import Found, Inventory
 from appsetctl.workspace.scan import APPLICATION, SET, as_utf8, is_plain_application
-from appsetctl.workspace.scope import path_within, shown_path
+from appsetctl.workspace.scope import CHART_FILE, path_within, shown_path
 
 if TYPE_CHECKING:
     from appsetctl.world.git.repositories import Repositories
@@ -28,7 +28,7 @@ def read_named_file(path: Path, cwd: Path, repositories: "Repositories", *, appl
     for folder in Path(os.path.normpath(path)).parents:
         if (
             folder.name == "templates"
-            and (folder.parent / "Chart.yaml").is_file()
+            and (folder.parent / CHART_FILE).is_file()
             and b"{{" in as_utf8(content)
         ):
             raise CannotPredict(

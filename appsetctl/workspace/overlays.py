@@ -9,10 +9,11 @@ from appsetctl.manifests.documents import Document
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.problem import Location
 from appsetctl.workspace.kustomization import Kustomization, content_of, is_remote, kustomization_in
-from appsetctl.workspace.loose import list_at, mapping_at, text_at, texts_at, value_at
+from appsetctl.workspace.loose import list_at, mapping_at, text_at, texts_at
 from appsetctl.workspace.patches import Patch, Resource, patch_files, patches_of, replacements_of
 from appsetctl.workspace.scan import SET, Scan, as_text
 from appsetctl.workspace.scope import joined, name_of, parent_of, upwards
+from appsetctl.world.fixtures.fields import peek
 
 if TYPE_CHECKING:
     from appsetctl.workspace.survey import Survey
@@ -178,12 +179,12 @@ class Overlays:
         patches = patches_of(self._tree, kustomization)
         replacements = list(replacements_of(self._tree, kustomization, top))
         taught = list(self._configurations(kustomization))
-        configurable = tuple({key: data[key]} for key in _CONFIGURABLE if value_at(data, key))
+        configurable = tuple({key: data[key]} for key in _CONFIGURABLE if peek(data, key))
         configured = [Patch("patches", {}, configurable, here)] if configurable else []
         transformed = []
         for delivery in deliveries:
             delivery = _stamped(_patched(delivery, [*patches, *taught]), data, here)
-            if taught or delivery.is_configured or "fields" in str(value_at(data, "labels")):
+            if taught or delivery.is_configured or "fields" in str(peek(data, "labels")):
                 delivery = _patched(delivery._replace(is_configured=True), configured)
             transformed.append(_patched(delivery, replacements))
         return transformed

@@ -13,8 +13,9 @@ from appsetctl.workspace.kustomization import (
     included,
     is_inline,
 )
-from appsetctl.workspace.loose import canonical, list_at, mapping_at, text_at, texts_at, value_at
+from appsetctl.workspace.loose import canonical, list_at, mapping_at, text_at, texts_at
 from appsetctl.workspace.scan import SET, as_text
+from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.tree import Tree
 
 Effect = Literal["labels", "patches", "renames", "deletes"]
@@ -89,7 +90,7 @@ def patch_files(tree: Tree, kustomization: Kustomization) -> Iterator[str]:
 def _patch(tree: Tree, kustomization: Kustomization, entry: Any) -> Iterator[Patch]:
     file, documents = _written(tree, kustomization, text_at(entry, "path"), text_at(entry, "patch"))
     if target := mapping_at(entry, "target"):
-        renames = value_at(entry, "options", "allownamechange") is True
+        renames = peek(entry, "options", "allownamechange") is True
         yield Patch("renames" if renames else _effect(documents), target, tuple(documents), (file,))
         return
     for document in documents:

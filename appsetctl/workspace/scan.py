@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from appsetctl.manifests.documents import Document, UnreadableDocument, split_documents
 from appsetctl.model.errors import CannotPredict
-from appsetctl.workspace.loose import list_at, mapping_at, mappings_within, text_at, value_at
+from appsetctl.workspace.loose import list_at, mapping_at, mappings_within, text_at
+from appsetctl.world.fixtures.fields import peek
 
 SET = "ApplicationSet"
 APPLICATION = "Application"
@@ -91,12 +92,12 @@ def is_plain_application(document: Document) -> bool:
 
 def has_placeholders(document: Document) -> bool:
     """Whether it is templated where Argo CD renders nothing, so that another tool must fill it in."""
-    identity = [value_at(document.data, "metadata", key) for key in ("name", "namespace")]
+    identity = [peek(document.data, "metadata", key) for key in ("name", "namespace")]
     if document.faults and any(isinstance(value, dict) for value in identity):  # An unquoted {{ name }}.
         return True
     repositories = (
         text_at(generator, "git", key)
-        for generator in mappings_within(value_at(document.data, "spec", "generators"))
+        for generator in mappings_within(peek(document.data, "spec", "generators"))
         for key in ("repoURL", "revision")
     )
     return _any_match(_PLACEHOLDER, identity) or _any_match(r"\$\{", repositories)

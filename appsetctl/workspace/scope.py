@@ -7,6 +7,10 @@ from pathlib import Path
 
 from appsetctl.workspace.config import Config
 
+KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+CHART_FILE = "Chart.yaml"
+BUILD_FILES = (*KUSTOMIZATION_FILES, CHART_FILE)
+
 
 class Scope:
     """`root` is where the tree stands on disk. `places` are files and folders of the tree."""

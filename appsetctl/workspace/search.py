@@ -9,13 +9,11 @@ from appsetctl.model.problem import Location
 from appsetctl.workspace.config import Config
 from appsetctl.workspace.inventory import Found, Inventory
 from appsetctl.workspace.named_files import read_named_file, read_standard_input
-from appsetctl.workspace.scope import path_within, shown_path
+from appsetctl.workspace.scope import BUILD_FILES, path_within, shown_path
 
 if TYPE_CHECKING:
     from appsetctl.world.git.repositories import Repositories
     from appsetctl.world.git.tree import Tree
-
-_MARKS_A_BUILD = ("kustomization.yaml", "kustomization.yml", "Kustomization", "Chart.yaml")
 
 
 def search(
@@ -58,7 +56,7 @@ def search_paths(
         path = cwd / argument
         if argument == "-":
             parts.append(read_standard_input(stdin(), applications=applications))
-        elif _is_folder(path) or (path.name in _MARKS_A_BUILD and path.exists()):
+        elif _is_folder(path) or (path.name in BUILD_FILES and path.exists()):
             path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
             root, tree = _tree_holding(path if path.is_dir() else path.parent, config, repositories)
             trees.setdefault(root, tree)

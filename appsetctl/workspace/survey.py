@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from appsetctl.model.errors import CannotPredict
-from appsetctl.workspace.kustomization import FILE_NAMES, delivered_files
+from appsetctl.workspace.kustomization import delivered_files
 from appsetctl.workspace.scan import MANIFEST_EXTENSIONS, Scan, as_utf8, may_hold, scan
-from appsetctl.workspace.scope import Scope, name_of, parent_of, upwards
+from appsetctl.workspace.scope import CHART_FILE, KUSTOMIZATION_FILES, Scope, name_of, parent_of, upwards
 from appsetctl.world.git.tree import FILE, LINK, Tree, join
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from appsetctl.workspace.charts import Chart
     from appsetctl.workspace.overlays import Overlays
 
-CHART_FILE = "Chart.yaml"
 
 _EXTENSIONS = (*MANIFEST_EXTENSIONS, ".tpl", "kustomization")
 
@@ -103,7 +102,7 @@ class Survey:
             if name == CHART_FILE:
                 if self.tree.is_file(path):
                     self.chart_files.add(path)
-            elif name in FILE_NAMES:  # One outside the scope may patch a set inside it.
+            elif name in KUSTOMIZATION_FILES:  # One outside the scope may patch a set inside it.
                 if content := self._read(path):
                     self.kustomizations[path] = as_utf8(content)
             elif is_everywhere or not places.isdisjoint(upwards(path)):
@@ -130,7 +129,7 @@ class Survey:
 
     def _is_found_anyway(self, link: str, target: str) -> bool:
         is_searched = target.lower().endswith(MANIFEST_EXTENSIONS) and self.scope.includes(target)
-        return is_searched and name_of(link) not in FILE_NAMES
+        return is_searched and name_of(link) not in KUSTOMIZATION_FILES
 
     def _look_beyond_the_scope(self) -> None:
         """An overlay inside the scope may deliver sets from a base outside it."""

@@ -9,7 +9,8 @@ from appsetctl.workspace.config import Tool
 from appsetctl.workspace.inventory import Unbuilt
 from appsetctl.workspace.loose import text_at
 from appsetctl.workspace.overlays import Delivery
-from appsetctl.workspace.survey import CHART_FILE, Survey
+from appsetctl.workspace.scope import CHART_FILE
+from appsetctl.workspace.survey import Survey
 from appsetctl.workspace.watched import as_globs, patterns_in_data
 from appsetctl.world.git.tree import join
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from appsetctl.golang.errors import BeyondReach, GoError
-from appsetctl.workspace.loose import list_at, mappings_within, text_at, value_at
+from appsetctl.workspace.loose import list_at, mappings_within, text_at
+from appsetctl.world.fixtures.fields import peek
 
 _LISTS = ("directories", "files")
 
@@ -68,7 +69,7 @@ def _paths_below_lists(text: str) -> Iterator[str]:
 
 def _filled(text: str, values: Any) -> str:
     def fill(action: re.Match[str]) -> str:
-        value = value_at(values, *action[1].split("."))
+        value = peek(values, *action[1].split("."))
         return value if isinstance(value, str) else action[0]
 
     return re.sub(r"\{\{-? *+\$?\.Values\.([\w.]++) *+(?:\| *+s?quote *+)?-?\}\}", fill, text)

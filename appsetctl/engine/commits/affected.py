@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from appsetctl.engine.commits.delivery import KUSTOMIZATIONS, folder_of, follows_change
+from appsetctl.engine.commits.delivery import folder_of, follows_change
 from appsetctl.engine.commits.sides import Sides
 from appsetctl.model.application import Application
 from appsetctl.model.errors import CannotPredict
+from appsetctl.workspace.scope import BUILD_FILES
 from appsetctl.world.git.tree import DIRECTORY, join
 
-_LISTS_OTHER_PATHS = (*KUSTOMIZATIONS, "Chart.yaml")
 _PATH_LIKE = re.compile(r"(?:file://)?([\w./@+-]+)")
 
 
@@ -74,7 +74,7 @@ class _Inputs:
 
     def _read_mentions(self, folder: str) -> Iterator[str]:
         listing = self._tree.listing(folder)
-        for name in filter(listing.__contains__, _LISTS_OTHER_PATHS):
+        for name in filter(listing.__contains__, BUILD_FILES):
             try:
                 text = self._tree.read(join(folder, name)).decode(errors="replace")
             except CannotPredict:

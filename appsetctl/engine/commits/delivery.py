@@ -10,10 +10,9 @@ from appsetctl.model.application import Application
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.workspace.kustomization import delivered_files, included, kustomization_file
+from appsetctl.workspace.scope import BUILD_FILES, CHART_FILE, KUSTOMIZATION_FILES
 from appsetctl.world.git.tree import DIRECTORY, LINK, Tree, join
 
-KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_LISTS_FILES = (*KUSTOMIZATIONS, "Chart.yaml")
 _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
 _SKIP_MARKER = b"+argocd:skip-file-rendering"
 
@@ -71,7 +70,7 @@ def may_redirect(changed: Iterable[str], files: Set[str], tree: Tree) -> bool:
     """Whether a changed link, kustomization or Chart.yaml can decide who delivers one of the files."""
     for path in changed:
         folder, _, name = path.rpartition("/")
-        if name in _LISTS_FILES and tree.is_file(path):
+        if name in BUILD_FILES and tree.is_file(path):
             prefix = f"{folder}/" if folder else ""
             if any(file.startswith(prefix) for file in files) or files & delivered_files(tree, folder):
                 return True
@@ -86,7 +85,7 @@ def _kind_of(source: Json, folder: str, tree: Tree) -> str:
             return kind
     if kustomization_file(tree, folder):
         return "kustomize"
-    return "helm" if tree.is_file(join(folder, "Chart.yaml")) else "directory"
+    return "helm" if tree.is_file(join(folder, CHART_FILE)) else "directory"
 
 
 def _directory_files(options: Json, folder: str, tree: Tree) -> Iterator[str]:
@@ -117,6 +116,6 @@ def _files(folder: str, tree: Tree) -> list[str]:
 
 def _generates_more(folder: str, tree: Tree) -> bool:
     """Whether a kustomization without local resources may still make something."""
-    files = [join(folder, name) for name in KUSTOMIZATIONS]
+    files = [join(folder, name) for name in KUSTOMIZATION_FILES]
     text = b"".join(tree.read(file) for file in files if tree.is_file(file))
     return any(word in text for word in (b"enerator", b"helmChart", b"://", b"github.com", b"components"))

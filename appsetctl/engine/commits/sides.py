@@ -9,13 +9,12 @@ from appsetctl.manifests.documents import Document, read_documents
 from appsetctl.model.errors import CannotPredict
 from appsetctl.workspace.exports import read_fixture_documents
 from appsetctl.workspace.inventory import Found, Inventory
-from appsetctl.workspace.scope import path_within
+from appsetctl.workspace.scan import MANIFEST_EXTENSIONS
+from appsetctl.workspace.scope import path_within, upwards
 from appsetctl.workspace.search import search, search_paths
 from appsetctl.workspace.shaping import align
 from appsetctl.world.git.tree import Tree
 from appsetctl.world.world import World
-
-_FIXTURE_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 class Side(NamedTuple):
@@ -119,7 +118,7 @@ class Sides:
         head: list[Document] = []
         for path in project.fixture_paths:
             inner = path_within(self._root, path.resolve())
-            touched = inner is not None and any(_is_under(changed, inner) for changed in span.changed)
+            touched = inner is not None and any(inner in upwards(changed) for changed in span.changed)
             from_commit = inner is not None and not span.head_is_on_disk and span.head.kind(inner) is not None
             if inner is None or not (touched or from_commit):
                 documents = read_fixture_documents([path], project.cwd)
@@ -135,7 +134,7 @@ class Sides:
         return (head, head) if list(map(id, base)) == list(map(id, head)) else (base, head)
 
     def _as_at_base(self, documents: list[Document], inner: str) -> list[Document]:
-        changed = sorted(path for path in self.span.changed if _is_under(path, inner))
+        changed = sorted(path for path in self.span.changed if inner in upwards(path))
         shown = {self.project.shown(self._root / path) for path in changed}
         earlier = [document for document in documents if document.file not in shown]
         try:
@@ -150,10 +149,6 @@ class Sides:
         return [
             document
             for file in sorted(files)
-            if file.lower().endswith(_FIXTURE_SUFFIXES) and tree.is_file(file)
+            if file.lower().endswith(MANIFEST_EXTENSIONS) and tree.is_file(file)
             for document in read_documents(tree.read(file), self.project.shown(self._root / file))
         ]
-
-
-def _is_under(path: str, folder: str) -> bool:
-    return path == folder or not folder or path.startswith(f"{folder}/")

@@ -13,12 +13,10 @@ from appsetctl.model.errors import CannotPredict
 from appsetctl.model.outcome import ExitCode
 from appsetctl.model.plan import Plan
 from appsetctl.model.problem import Problem
-from appsetctl.workspace.config import Config, parse_config
+from appsetctl.workspace.config import FILE_NAME, Config, parse_config
 from appsetctl.world.git.tree import Tree
 
 Judge = Callable[[Plan, Config], Plan]
-
-_CONFIG_NAME = "appsetctl.yaml"
 
 
 def plan_against_base(project: Project, options: DiffOptions, judge: Judge) -> Plan:
@@ -72,7 +70,7 @@ def _config_places(project: Project, root: Path) -> list[str]:
     if project.options.config:
         candidates = [(project.cwd / project.options.config).resolve()]
     else:
-        candidates = [folder / _CONFIG_NAME for folder in (project.cwd, *project.cwd.parents)]
+        candidates = [folder / FILE_NAME for folder in (project.cwd, *project.cwd.parents)]
     candidates += [
         candidate.resolve() for candidate in candidates
     ]  # It may be a link to the file that changes.

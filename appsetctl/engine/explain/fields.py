@@ -6,14 +6,14 @@ from typing import Any
 
 from appsetctl.engine.explain.patch_lines import PatchLines
 from appsetctl.engine.explain.trace import Row, Trace
-from appsetctl.engine.explain.values import Copier, at, leaves
-from appsetctl.model.differences import ABSENT, same
+from appsetctl.engine.explain.values import Copier, leaves
+from appsetctl.model.application_set import PATCH_PATH, TEMPLATE_PATH
+from appsetctl.model.differences import ABSENT, same, value_at
 from appsetctl.model.errors import AppsetctlError
 from appsetctl.model.explanation import Field
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath, Location
 from appsetctl.render.patch import parse_patch
-from appsetctl.render.renderer import PATCH_PATH, TEMPLATE_PATH
 
 _FINALIZERS = ("metadata", "finalizers")
 _OWNERS = ("metadata", "ownerReferences")
@@ -48,13 +48,13 @@ class FieldSources:
         for path, value in leaves(self._manifest):
             if path[:2] != _OWNERS:
                 yield self._field(path, value)
-        yield Field(_OWNERS, at(self._manifest, _OWNERS), "controller", note=_ALWAYS[_OWNERS])
+        yield Field(_OWNERS, value_at(self._manifest, _OWNERS), "controller", note=_ALWAYS[_OWNERS])
 
     def omitted(self) -> Iterator[Field]:
         for path, written in self._written.items():
             if isinstance(written.value, dict | list) and written.value:
                 continue
-            before = at(self._before, path)
+            before = value_at(self._before, path)
             if path == _NAMESPACE and written.value != self._set.namespace:
                 yield written._replace(note="an Application is always in its set's namespace")
             elif before is ABSENT:
@@ -63,8 +63,8 @@ class FieldSources:
                 line = self._patch_line(path).line
                 yield written._replace(value=before, note=f"templatePatch removes it at line {line}")
         for path in (_PROJECT, _NAMESPACE):
-            wanted = at(self._patch, path)
-            if wanted not in (ABSENT, at(self._manifest, path)):
+            wanted = value_at(self._patch, path)
+            if wanted not in (ABSENT, value_at(self._manifest, path)):
                 yield Field(
                     path, wanted, "templatePatch", self._patch_line(path), note="a patch cannot change it"
                 )
@@ -72,7 +72,7 @@ class FieldSources:
     def _survives(self, path: KeyPath, value: Any) -> bool:
         if path[:2] == _FINALIZERS:
             return value in self._manifest["metadata"].get("finalizers", ())
-        return not self._patch or at(self._manifest, path) is not ABSENT
+        return not self._patch or value_at(self._manifest, path) is not ABSENT
 
     def _field(self, path: KeyPath, value: Any) -> Field:
         if path in _ALWAYS:
@@ -81,7 +81,7 @@ class FieldSources:
             return self._finalizer(path, value)
         written = self._written.get(path)
         if path != _PROJECT and self._is_patched(path, value):
-            before = at(self._before, path)
+            before = value_at(self._before, path)
             replaced = written.location if written and not same(before, value) else None
             note = f"over line {replaced.line}" if replaced else None
             return Field(path, value, "templatePatch", self._patch_line(path), note=note)
@@ -93,7 +93,7 @@ class FieldSources:
         """A patch adds to this list, so an item is known by its value and not by its place."""
         before = self._before["metadata"].get("finalizers", [])
         if value not in before:
-            patched = at(self._patch, _FINALIZERS)
+            patched = value_at(self._patch, _FINALIZERS)
             place = (patched.index(value),) if isinstance(patched, list) and value in patched else ()
             return Field(path, value, "templatePatch", self._patch_line((*_FINALIZERS, *place)))
         if written := self._written.get((*_FINALIZERS, before.index(value))):
@@ -103,7 +103,7 @@ class FieldSources:
     def _is_patched(self, path: KeyPath, value: Any) -> bool:
         if not self._patch:
             return False
-        before, wanted = at(self._before, path), at(self._patch, path)
+        before, wanted = value_at(self._before, path), value_at(self._patch, path)
         if before is ABSENT or (wanted is not ABSENT and not (wanted == {} == before)):
             return True
         # A name in another letter case counts too. A value that varies differs without any patch.
@@ -121,7 +121,7 @@ class FieldSources:
             for index, item in enumerate(value):
                 self._survey(item, (*path, index), (*rendered, index))
         template = value if isinstance(value, str) and "{{" in value else None
-        own, shared = at(self._own, path), at(self._set.spec.get("template"), path)
+        own, shared = value_at(self._own, path), value_at(self._set.spec.get("template"), path)
         if own is not ABSENT and (shared is ABSENT or same(own, value) or (own and isinstance(own, dict))):
             location = self._set.locate((*self._row.run.path, "template", *path), 0)
             self._written[rendered] = Field(rendered, value, "generator template", location, template)

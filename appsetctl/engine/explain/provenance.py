@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from appsetctl.engine.explain.trace import Row, Trace
-from appsetctl.engine.explain.values import at, leaves, plain, starts_with
+from appsetctl.engine.explain.values import leaves, plain, starts_with
 from appsetctl.generators.walk import COMBINING
 from appsetctl.golang.fmt import format_value
 from appsetctl.gotemplate.inspect import field_paths
-from appsetctl.model.differences import ABSENT, same
+from appsetctl.model.differences import ABSENT, same, value_at
 from appsetctl.model.explanation import Parameter
 from appsetctl.model.parameters import Origin
 from appsetctl.model.problem import KeyPath, Location
@@ -46,7 +46,7 @@ def _offer(trace: Trace, origin: Origin, path: KeyPath, final: Any) -> Any:
     """What the origin gave for a parameter. Its path may lead into raw JSON, which `plain` opens."""
     value: Any = trace.yielded(origin)
     for key in path:
-        value = at(value if isinstance(value, dict) else plain(value), (key,))
+        value = value_at(value if isinstance(value, dict) else plain(value), (key,))
         if value is ABSENT:
             return value
     is_printed = isinstance(final, str) and not trace.application_set.go_template  # A matrix does that.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from appsetctl.engine.expansion import Expansion, problem_of
-from appsetctl.engine.explain.values import Copier, at
+from appsetctl.engine.explain.values import Copier
 from appsetctl.engine.generation import registry_of
 from appsetctl.generators.context import Context, Run
 from appsetctl.generators.merge import merge_key
@@ -16,6 +16,7 @@ from appsetctl.generators.walk import COMBINING, ROOT, Node, walk
 from appsetctl.manifests.admission import Admission
 from appsetctl.model.application import Application, owner_reference
 from appsetctl.model.application_set import ApplicationSet
+from appsetctl.model.differences import value_at
 from appsetctl.model.errors import AppsetctlError
 from appsetctl.model.parameters import Json, Origin, ParameterSet
 from appsetctl.model.problem import KeyPath, Problem
@@ -199,7 +200,7 @@ def _is_in_generators(error: AppsetctlError, application_set: ApplicationSet) ->
     """By its line, since what is not even JSON has no key path. In doubt, it is."""
     line = error.location.line if error.location else None
     start = application_set.locate(ROOT, 0).line
-    if line is None or start is None or not isinstance(at(application_set.manifest, ROOT), list):
+    if line is None or start is None or not isinstance(value_at(application_set.manifest, ROOT), list):
         return True
     others = (application_set.locate(("spec", key), 0).line or 0 for key in application_set.spec)
     return start <= line and not any(start < other <= line for other in others)

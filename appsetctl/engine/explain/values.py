@@ -7,7 +7,6 @@ from typing import Any
 
 from appsetctl.golang.fmt import format_value
 from appsetctl.golang.values import Struct
-from appsetctl.model.differences import ABSENT
 from appsetctl.model.errors import CannotPredict
 from appsetctl.model.parameters import Json
 from appsetctl.model.problem import KeyPath, Problem
@@ -68,16 +67,6 @@ def without_logins(value: Any) -> Any:
         return getattr(type(value), "_make", tuple)(map(without_logins, value))
     if isinstance(value, Problem):
         return replace(value, message=without_logins(value.message), fix=without_logins(value.fix))
-    return value
-
-
-def at(value: Any, path: KeyPath) -> Any:
-    """ABSENT if there is nothing."""
-    for key in path:
-        in_list = isinstance(value, list) and isinstance(key, int) and key < len(value)
-        if not (in_list or (isinstance(value, dict) and key in value)):
-            return ABSENT
-        value = value[key]
     return value
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
-from appsetctl.lint.texts import PATCH, Text, actions, inside, is_free_text
+from appsetctl.lint.texts import Text, actions, inside, is_free_text
 from appsetctl.lint.vocabulary import vocabulary
+from appsetctl.model.application_set import PATCH_PATH
 
 _GO_SYNTAX = r'^[.$("]|^(?:end|else)$|^\w+\s+[.$("]|\|'
 _BLOCK = r"(?:if|range|with)\b"
@@ -48,7 +49,7 @@ def _is_for_argocd(text: Text, action: str, names: set[str]) -> bool:
     """Where another tool's templates can stand, only one that reads a parameter is."""
     if not names.isdisjoint(re.findall(r"(?<![\w)])\.(\w+)", action)):
         return True
-    if text.path == PATCH:
+    if text.path == PATCH_PATH:
         return bool(re.match(_BLOCK, inside(action))) and "|" not in text.source.partition(action)[0]
     in_template = "template" in text.path
     return not is_free_text(text.path) if in_template else text.path[-1] in ("path", "repoURL", "revision")

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
 from appsetctl.manifests.shapes import shape_of
+from appsetctl.model.application_set import IGNORE_RULES_PATH
 from appsetctl.planning.ignore_rules import pointer_steps
 
-_RULES = ("spec", "ignoreApplicationDifferences")
 _INTO_A_LIST = r"""((?:\.\w{1,80}\??){1,20})\s*(?:\.?\[(?!\s*")|\|\s*(?:\.\[(?!\s*")|map\())"""
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     policy, _ = subject.settings.policy_for(subject.application_set)
-    for index, rule in enumerate(subject.spec.get(_RULES[1], ()) if policy.updates else ()):
+    for index, rule in enumerate(subject.spec.get(IGNORE_RULES_PATH[1], ()) if policy.updates else ()):
         for key, steps_of in (("jsonPointers", pointer_steps), ("jqPathExpressions", _jq_steps)):
             for position, written in enumerate(rule.get(key, ())):
                 if steps := _list_entered(steps_of(written)):
@@ -22,7 +22,7 @@ def check(subject: Subject) -> Iterator[Finding]:
                         f"this ignores a part of the list {'.'.join(steps)}: when anything else in the list "
                         "changes, Argo CD writes it whole, and the ignored value is lost",
                         f"Ignore the whole list (/{'/'.join(steps)}), or move the value out of it.",
-                        subject.locate(*_RULES, index, key, position),
+                        subject.locate(*IGNORE_RULES_PATH, index, key, position),
                     )
 
 

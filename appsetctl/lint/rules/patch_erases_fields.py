@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from appsetctl.lint.patches import overlaps
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 
 
 def check(subject: Subject) -> Iterator[Finding]:

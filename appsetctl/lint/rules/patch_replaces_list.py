@@ -8,7 +8,7 @@ from appsetctl.lint.outlines import UNKNOWN
 from appsetctl.lint.patches import overlaps
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject, called
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 from appsetctl.world.fixtures.fields import peek
 from appsetctl.world.git.urls import without_credentials
 

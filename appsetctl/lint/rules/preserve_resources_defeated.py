@@ -6,7 +6,7 @@ from appsetctl.lint.dropped import dropped_fields
 from appsetctl.lint.rule import Finding, Rule
 from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import strings_in
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 from appsetctl.model.problem import KeyPath, Location
 from appsetctl.world.fixtures.fields import peek
 

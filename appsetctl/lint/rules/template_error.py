@@ -10,7 +10,8 @@ from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import Text
 from appsetctl.lint.unsupplied import unsupplied
 from appsetctl.lint.vocabulary import vocabulary
-from appsetctl.manifests.wording import dotted, near_name
+from appsetctl.manifests.wording import near_name
+from appsetctl.model.differences import dotted
 from appsetctl.render.dialect import Dialect
 from appsetctl.render.failures import template_failure
 

@@ -6,9 +6,11 @@ from appsetctl.lint.dropped import Dropped, dropped_fields
 from appsetctl.lint.rule import Finding, Rule, already_found
 from appsetctl.lint.rules.preserve_resources_defeated import FIELD, misplaced
 from appsetctl.lint.subject import Subject
-from appsetctl.lint.texts import TEMPLATE, is_top_level, strings_in
+from appsetctl.lint.texts import is_top_level, strings_in
 from appsetctl.manifests.unknown_fields import suggestion
-from appsetctl.manifests.wording import dotted, near_name
+from appsetctl.manifests.wording import near_name
+from appsetctl.model.application_set import TEMPLATE_PATH
+from appsetctl.model.differences import dotted
 from appsetctl.world.fixtures.fields import peek
 
 _PROJECT = ("spec", "project")
@@ -44,10 +46,10 @@ def _without_effect(subject: Subject) -> Iterator[Finding]:
 
 def _finding(dropped: Dropped) -> Finding:
     key, where = str(dropped.path[-1]), " in templatePatch" if dropped.in_patch else ""
-    if dropped.in_patch and dropped.path in (("template",), TEMPLATE):
+    if dropped.in_patch and dropped.path in (("template",), TEMPLATE_PATH):
         fix = "The patch is applied to the Application: begin it with `metadata:` or `spec:`."
     elif dropped.in_patch:
-        fix = suggestion(dropped.parent, (*TEMPLATE, *dropped.path), dropped.value)
+        fix = suggestion(dropped.parent, (*TEMPLATE_PATH, *dropped.path), dropped.value)
         fix = fix.replace("under spec.template.", "under the patch's ")
     elif near := near_name(key, dropped.parent.fields):
         fix = f"Did you mean `{near}`?"

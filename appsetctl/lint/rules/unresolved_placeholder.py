@@ -9,7 +9,6 @@ from appsetctl.lint.rules.go_syntax_without_go_template import is_go_syntax
 from appsetctl.lint.rules.missing_key_unchecked import checks_missing_keys
 from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import (
-    PATCH,
     Text,
     actions,
     always_printed,
@@ -21,8 +20,9 @@ from appsetctl.lint.texts import (
 )
 from appsetctl.lint.unsupplied import Unsupplied, unsupplied
 from appsetctl.lint.vocabulary import Vocabulary, close_name, inner_names, vocabulary
-from appsetctl.manifests.wording import dotted
 from appsetctl.model.application import Application
+from appsetctl.model.application_set import PATCH_PATH
+from appsetctl.model.differences import dotted
 from appsetctl.model.problem import Location
 from appsetctl.world.fixtures.fields import peek
 
@@ -135,7 +135,7 @@ class _Search:
         lines = source.split("\n") if isinstance(source, str) else [""]
         start = text.source.partition(leftover)[0].rpartition("\n")[2].strip()
         candidates = [at for at, line in enumerate(lines) if leftover in line]
-        if place != PATCH or "\n" in text.source:
+        if place != PATCH_PATH or "\n" in text.source:
             heads = {at: line.partition("{{")[0].strip() for at, line in enumerate(lines) if "{{" in line}
             alike = [at for at, head in heads.items() if head and start.startswith(head)]
             lacking = [at for at in alike or heads if self._absent_parameter(lines[at], application)]

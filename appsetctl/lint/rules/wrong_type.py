@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from appsetctl.lint.rule import Finding, Rule, already_found
 from appsetctl.lint.subject import Subject
 from appsetctl.lint.texts import Text, actions, inside
-from appsetctl.manifests.wording import dotted
+from appsetctl.model.differences import dotted
 from appsetctl.world.fixtures.fields import peek
 
 _CONVERSION = r"(?:^|\|\s*)(int|int64|float64|atoi|fromJson|fromYaml|fromYamlArray)\b[^|]*$"
