@@ -29,28 +29,29 @@ def plan_against_export(project: Project, options: DiffOptions) -> Plan:
 
     twins = twin_keys(admission.application_set for admission in admissions)
     jobs, expansions = [], []
-    for admission in admissions:
+    for found, admission in project.admitted:
         application_set = admission.application_set
         if (application_set.namespace, application_set.name) in twins:
             draft.add_set(application_set, "unknown", Result(), [twin_problem(application_set)])
             continue
         expansion = Expansion(admission, world)
+        expanded = Expanded(found, expansion)
         outcome = export.checked(expansion.outcome(), controller.registry)
         if outcome.status == "generated":
             causes = ExportCauses(application_set, Absences(expansion.context))
             jobs.append(Job(outcome, export.owned_by(application_set), causes, controller))
-            expansions.append(expansion)
+            expansions.append(expanded)
         else:
-            problems = _with_findings(project, expansion, outcome, Result())
+            problems = _with_findings(project, expanded, outcome, Result())
             draft.add_set(application_set, outcome.status, Result(), problems)
     results = settle(jobs, export.applications, (), reconcile_or_give_up)
-    for job, expansion, result in zip(jobs, expansions, results, strict=True):
-        problems = _with_findings(project, expansion, job.outcome, result)
+    for job, expanded, result in zip(jobs, expansions, results, strict=True):
+        problems = _with_findings(project, expanded, job.outcome, result)
         draft.add_set(job.outcome.application_set, "predicted", result, problems)
     return draft.finish("the current Applications with what the sets generate")
 
 
-def _with_findings(project: Project, expansion: Expansion, outcome: Outcome, result: Result) -> list[Problem]:
+def _with_findings(project: Project, expanded: Expanded, outcome: Outcome, result: Result) -> list[Problem]:
     """An export holds no earlier text of a set, so one that is not at rest is linted whole."""
     is_at_rest = outcome.applications and not (result.changes or result.problems)
     if is_at_rest or outcome.status == "unknown":
@@ -58,7 +59,6 @@ def _with_findings(project: Project, expansion: Expansion, outcome: Outcome, res
     from appsetctl.engine.new_findings import new_findings
 
     inventory, said = project.inventory, [*outcome.problems, *result.problems]
-    expanded = Expanded(project.source_of(expansion.admission), expansion)
     return [*outcome.problems, *new_findings(None, expanded, said, inventory, project.config)]
 
 

@@ -44,7 +44,6 @@ class Project:
         refuse_links_out([options.config] if options.config else [], self.cwd)
         self.read_stdin: Callable[[], bytes] = original.read_stdin if original else cache(_read_stdin)
         self.config = self._read_config() if config is None else config
-        self._sources: dict[int, Found] = {}
         self.complete = options.complete or self.config.complete
         self.repositories: Repositories = Repositories(
             {**self.config.repos, **{url: self.cwd / folder for url, folder in options.repos.items()}},
@@ -98,19 +97,17 @@ class Project:
         return search_paths(self.paths, self.config, self.repositories, cwd=self.cwd, stdin=self.read_stdin)
 
     @cached_property
-    def admissions(self) -> list[Admission]:
-        """The selected sets, as the API server takes them. Having none is an error."""
-        found = [admit_in(self.world, item.document) for item in self.inventory.sets]
-        self._sources = {
-            id(admission): item for admission, item in zip(found, self.inventory.sets, strict=True)
-        }
-        selected = [admission for admission in found if self.selects(admission.application_set.name)]
+    def admitted(self) -> list[tuple[Found, Admission]]:
+        """The selected sets, as written and as the API server takes them. Having none is an error."""
+        every = [(found, admit_in(self.world, found.document)) for found in self.inventory.sets]
+        selected = [(found, each) for found, each in every if self.selects(each.application_set.name)]
         if not selected:
-            raise self.nothing_found(self.inventory, [admission.application_set.name for admission in found])
+            raise self.nothing_found(self.inventory, [each.application_set.name for _, each in every])
         return selected
 
-    def source_of(self, admission: Admission) -> Found:
-        return self._sources[id(admission)]
+    @property
+    def admissions(self) -> list[Admission]:
+        return [admission for _, admission in self.admitted]
 
     def selects(self, name: str) -> bool:
         wanted = not self.options.sets or any(fnmatchcase(name, glob) for glob in self.options.sets)
@@ -124,8 +121,8 @@ class Project:
             )
         if inventory.unreadable:
             return next(iter(inventory.unreadable.values()))
-        for gap in (problem for problem in inventory.problems if problem.severity == "error"):
-            return CannotPredict(gap.message, fix=gap.fix, code=gap.code, location=gap.location)
+        if gap := inventory.gap:
+            return gap
         elsewhere = "Name a file or folder that holds one, or run it at the repository's root."
         fix = inventory.unbuilt[0].fix if inventory.unbuilt else elsewhere
         where = ", ".join(self.paths) or "this folder"

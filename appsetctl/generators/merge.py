@@ -71,18 +71,15 @@ class _LeakWatch:
     """Tells the user when an override writes into a map that several parameter sets share."""
 
     def __init__(self, rows: Iterable[ParameterSet], path: KeyPath, context: Context) -> None:
-        maps = [found for row in rows for found in _nested_maps(row.values)]
-        self._holders = Counter(id(nested) for _, nested in maps)
-        self._places = {id(nested): place for place, nested in maps}
+        self._holders = Counter(id(nested) for row in rows for nested in _nested_maps(row.values))
         self._written: dict[tuple[int, str], Any] = {}
         self._path = path
         self._context = context
 
-    def on_write(self, target: Json, key: str, value: Any) -> None:
+    def on_write(self, target: Json, place: tuple[str, ...], value: Any) -> None:
         if self._holders[id(target)] < 2:
             return
-        place = (*self._places[id(target)], key)
-        name = ".".join(place)
+        key, name = place[-1], ".".join(place)
         fix = "Keep values that are overridden at the top level of the parameters, not in a nested map."
         if not same(self._written.setdefault((id(target), key), value), value):
             message = (
@@ -111,8 +108,8 @@ class _LeakWatch:
         return " ".join([*re.findall(r"\{\{.*?\}\}", str(spec)), *selectors])
 
 
-def _nested_maps(values: Json, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Json]]:
-    for key, value in values.items():
+def _nested_maps(values: Json) -> Iterator[Json]:
+    for value in values.values():
         if isinstance(value, dict):
-            yield (*place, key), value
-            yield from _nested_maps(value, (*place, key))
+            yield value
+            yield from _nested_maps(value)

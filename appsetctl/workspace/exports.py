@@ -18,12 +18,12 @@ _EXPORT = "kubectl get applications -A -o yaml"
 
 def read_fixture_documents(paths: Sequence[Path], cwd: Path) -> list[Document]:
     fix = "Export it again. If there really is nothing, write `[]`."
-    for path in (path for path in paths if not os.path.lexists(cwd / path)):
+    if absent := [path for path in paths if not os.path.lexists(cwd / path)]:
         raise CannotPredict(
             "cannot read the fixtures: there is no such file or folder",
             fix="Check the path, or start from what `appsetctl fixtures scaffold` prints.",
             code="unreadable",
-            location=Location(shown_path(cwd / path, cwd)),
+            location=Location(shown_path(cwd / absent[0], cwd)),
         )
     files = _once((file for path in paths for file in _files(cwd / path, cwd)), set())
     return [document for file in files for document in _read(file, cwd, fix)]
@@ -70,8 +70,8 @@ def _applications(documents: list[Document]) -> list[Document]:
     for document in documents:
         if not document.kind and not _is_application(document):
             raise _no_applications(document, "this is not an Application")
-    for nameless in (document for document in applications if not document.name):
-        raise _no_applications(nameless, "this Application has no name, so no cluster holds it")
+    if nameless := [document for document in applications if not document.name]:
+        raise _no_applications(nameless[0], "this Application has no name, so no cluster holds it")
     if documents and not applications:
         raise _no_applications(documents[0], f"there is no Application here, but {documents[0].kind[:60]}")
     return applications

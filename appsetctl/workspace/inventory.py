@@ -39,3 +39,11 @@ class Inventory(NamedTuple):
     unbuilt: list[Unbuilt]
     problems: list[Problem]
     survey: "Survey | None" = None  # What was read, to search and compare the other side by.
+
+    @property
+    def gap(self) -> CannotPredict | None:
+        """Why the search could not see every set."""
+        first = next((problem for problem in self.problems if problem.severity == "error"), None)
+        if first is None:
+            return None
+        return CannotPredict(first.message, fix=first.fix, code=first.code, location=first.location)

@@ -40,9 +40,8 @@ class Sides:
         base_fixtures, head_fixtures = self._fixtures()
         self.fixtures_differ = base_fixtures is not head_fixtures
         base_inventory = self.search(span.base)
-        for gap in (problem for problem in base_inventory.problems if problem.code == "missing-revision"):
-            # Without the old text of a set, what it deletes would look like a set that is new.
-            raise CannotPredict(gap.message, fix=gap.fix, code=gap.code, location=gap.location)
+        if (gap := base_inventory.gap) and gap.code == "missing-revision":
+            raise gap  # Without its old text a set would look new, and its deletes would be missed.
         head_inventory = self.search(span.head, earlier=(base_inventory, span.changed))
         base_inventory, head_inventory = align(base_inventory, head_inventory)
         self.base = Side(span.base, self._world(span.base, base_fixtures), base_inventory)
